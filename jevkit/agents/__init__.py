@@ -1,0 +1,1 @@
+"""MCP tools, client set-up and instructions."""

@@ -1,0 +1,1 @@
+"""One thin module an executable, and the runner they share."""

@@ -1,0 +1,1 @@
+"""Decision questions and guidance."""

@@ -1,0 +1,1 @@
+"""Resolving references: callers, impact and paths."""

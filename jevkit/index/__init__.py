@@ -1,0 +1,1 @@
+"""Terms, the stored index and its refresh."""

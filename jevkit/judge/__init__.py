@@ -1,0 +1,1 @@
+"""Jev: providers, the HTTP client, packing, scoring, the score cache and recordings."""

@@ -1,0 +1,1 @@
+"""Local ranking: signals, weights and embeddings."""

@@ -1,0 +1,1 @@
+"""Shortlists, excerpts and evidence packs."""

@@ -1,0 +1,1 @@
+"""The HTTP app, decision log, metrics and dashboard."""

@@ -1,0 +1,1 @@
+"""Files, diffs, rg matches and tracebacks as fragments."""

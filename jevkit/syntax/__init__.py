@@ -1,0 +1,1 @@
+"""The language table, chunking, definitions and references."""

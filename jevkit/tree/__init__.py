@@ -1,0 +1,1 @@
+"""Roots, walking, ignore rules, reading text and secrets."""

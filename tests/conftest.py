@@ -1,0 +1,39 @@
+"""Every test gets its own home, caches and settings, and no key."""
+
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support import Repo
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path_factory, monkeypatch):
+    home = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        if name.startswith(("JEVKIT_", "TYPESAFE_", "XDG_", "GIT_", "GITHUB_", "GH_")) or name.endswith("_API_KEY"):
+            monkeypatch.delenv(name)
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    return home
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """An empty folder that is no git work tree."""
+    return Repo(tmp_path / "project")
+
+
+@pytest.fixture
+def repo(folder):
+    """An empty git work tree."""
+    folder.git("init", "-q", "-b", "main")
+    return folder
