@@ -1,0 +1,143 @@
+"""Evidence packs: the places behind an answer, kept for a while so that what it left out can be read later.
+
+A pack holds no source, only places and a hash of each file. Its id is a hash of that, so the same answer about the
+same files always ends with the same id.
+"""
+
+import json
+import os
+import re
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+import xxhash
+
+from jevkit.config.folders import cache_folder, private_folder
+from jevkit.config.settings.packs import PACK_HOURS
+from jevkit.errors import JevError
+from jevkit.records import Record, dump, fragment
+from jevkit.tree.roots import Paths, find_root, is_within
+from jevkit.tree.text import Skipped, read_bytes, split_lines
+from jevkit.tree.walk import Sources
+
+PACK_ID = re.compile(r"[0-9a-f]{10}")
+_FORMAT = 1
+
+
+def save_pack(fragments: Sequence[Record], base: str = ".") -> str | None:
+    """The id of a pack of these fragments, numbered from 1; None when the cache cannot be written.
+
+    A fragment with `"shown": True` is one that the answer gave in full.
+    """
+    base = os.path.realpath(base)
+    data = dump(
+        {
+            "format": _FORMAT,
+            "base": base,
+            "hashes": {path: _file_hash(base, path) for path in dict.fromkeys(item["path"] for item in fragments)},
+            "items": [item | {"text": len(item["text"])} for item in fragments],
+        }
+    )
+    pack_id = xxhash.xxh3_64_hexdigest(data)[:10]
+    try:
+        folder = private_folder(cache_folder(), "packs")
+        # No fsync: after a crash, a damaged pack only reads as expired.
+        with open(draft := f"{folder}/{os.urandom(8).hex()}.draft", "xb", opener=_open_private) as file:
+            file.write(data)
+        os.replace(draft, f"{folder}/{pack_id}")
+        # One save in sixteen pays for the sweep.
+        if pack_id.startswith("0"):
+            remove_expired(folder)
+    except OSError:
+        return None
+    return pack_id
+
+
+def _open_private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def _file_hash(base: str, path: str) -> str | None:
+    try:
+        return xxhash.xxh3_64_hexdigest(read_bytes(os.path.join(base, path)))
+    except Skipped:
+        return None
+
+
+def _has_expired(status: os.stat_result) -> bool:
+    return time.time() - status.st_mtime > PACK_HOURS.get() * 3600
+
+
+def remove_expired(folder: str) -> None:
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            with suppress(FileNotFoundError):
+                if _has_expired(entry.stat()):
+                    os.unlink(entry)
+
+
+class Pack:
+    """A saved pack, with its paths seen from `base`. With `root`, a pack that reaches outside that folder is refused."""
+
+    def __init__(self, pack_id: str, base: str = ".", root: str | None = None) -> None:
+        stored = _load(pack_id)
+        self.id = pack_id
+        self._base, self._root = os.path.realpath(base), root
+        self._sources: dict[str, Sources] = {}
+        self._lines: dict[str, list[str]] = {}
+        self._saved_from: str = stored["base"]
+        absolute = {path: os.path.normpath(os.path.join(stored["base"], path)) for path in stored["hashes"]}
+        if root and not all(is_within(path, root) for path in absolute.values()):
+            raise JevError(f"pack {pack_id} is about files outside the root {root}")
+        shown = {path: os.path.relpath(target, self._base) for path, target in absolute.items()}
+        self._hashes = {shown[path]: digest for path, digest in stored["hashes"].items()}
+        # Fragments with the length of their text in its place.
+        self.items: list[Record] = [item | {"path": shown[item["path"]]} for item in stored["items"]]
+
+    def item(self, number: int) -> Record:
+        if not 1 <= number <= len(self.items):
+            raise JevError(f"pack {self.id} has items 1 to {len(self.items)}, and no item {number}")
+        return self.items[number - 1]
+
+    def is_current(self, path: str) -> bool:
+        return self._hashes[path] is not None and self._hashes[path] == _file_hash(self._base, path)
+
+    def open(self, item: Record, before: int = 0, after: int = 0) -> Record:
+        """An item as a fragment, with more lines on either side."""
+        lines = self._read(item["path"])
+        start, end = max(1, item["start"] - before), min(len(lines), item["end"] + after)
+        text = "\n".join(lines[start - 1 : end])
+        fields = {name: value for name, value in item.items() if name not in _PLACE_FIELDS}
+        if "offset" in item and not before and not after:
+            fields["offset"] = item["offset"]
+            text = text[item["offset"] : item["offset"] + item["text"]]
+        if "whole" in item and (item["whole"][0] < start or end < item["whole"][1]):
+            fields["whole"] = item["whole"]
+        return fragment(item["path"], start, end, text, **fields)
+
+    def _read(self, path: str) -> list[str]:
+        if path not in self._lines:
+            if not self.is_current(path):
+                raise JevError(f"{path} has changed since pack {self.id} was made; search again")
+            root = self._root or find_root(os.path.join(self._base, path), self._saved_from)
+            if root not in self._sources:
+                self._sources[root] = Sources(Paths(root, self._base))
+            try:
+                self._lines[path] = split_lines(self._sources[root].read(path))
+            except Skipped as skipped:
+                raise JevError(f"{path} is now excluded: {skipped.detail or skipped.reason}") from None
+        return self._lines[path]
+
+
+# What `Pack.open` works out again.
+_PLACE_FIELDS = frozenset("kind id path start end text offset whole shown masked".split())
+
+
+def _load(pack_id: str) -> Record:
+    if not PACK_ID.fullmatch(pack_id):
+        raise JevError(f"{pack_id[:40]} is not a pack id; one ends each answer that leaves something out")
+    with suppress(OSError, ValueError), open(os.path.join(cache_folder(), "packs", pack_id), "rb") as file:
+        if not _has_expired(os.fstat(file.fileno())) and (stored := json.load(file))["format"] == _FORMAT:
+            return dict(stored)
+    raise JevError(f"pack {pack_id} has expired or never existed; search again")
