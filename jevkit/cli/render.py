@@ -1,0 +1,84 @@
+"""jev-render"""
+
+import io
+import math
+from typing import cast
+
+import click
+
+from jevkit.cli.output import Output, output_options
+from jevkit.cli.runner import Console, command, run
+from jevkit.records import FAILED, Record, read_records
+from jevkit.render import gate
+from jevkit.render.report import select
+
+
+def _refuse_nan(_context: click.Context, _option: click.Parameter, value: float | None) -> float | None:
+    # It passes any range check, and no score is over it.
+    if value is not None and math.isnan(value):
+        raise click.BadParameter("nan is not a number.")
+    return value
+
+
+@command(
+    "jev-render",
+    examples=[
+        ("Show the three best matches", 'jev-walk | jev-chunk | jev-rank "retry with backoff" | jev-render --top 3'),
+        (
+            "Fail when a change seems to log a secret",
+            'jev-chunk --diff main | jev-pack --ask "Is a secret logged?" | jev-score | jev-render --fail-above 0.8',
+        ),
+        ("Report claims to a CI server", "jev-check < claims.json | jev-render --format junit"),
+    ],
+)
+@output_options()
+@click.option("--top", type=click.IntRange(1), metavar="N", help="Show only the N best fragments.")
+@click.option("--min-score", type=float, callback=_refuse_nan, metavar="S", help="Hide fragments that score under S.")
+@click.option("--keep-order", is_flag=True, help="Keep the order of the input instead of sorting by score.")
+@click.option(
+    "--fail-above",
+    type=click.FloatRange(0, 1),
+    callback=_refuse_nan,
+    metavar="P",
+    help="Be a gate: exit 1 when Jev scores a fragment over P, or over its rule's own threshold.",
+)
+def render(
+    console: Console,
+    output: Output,
+    top: int | None,
+    min_score: float | None,
+    keep_order: bool,
+    fail_above: float | None,
+) -> None:
+    """Show records as text, or as a report for an editor or a CI server.
+
+    Reads all of its input first, drops duplicates and sorts fragments by score. It exits with the worst status that it
+    read, so a pipeline needs no pipefail.
+
+    With --fail-above, or when it reads verdicts, it is a gate: it exits 1 for a finding or a claim that is not
+    supported, and 2 unless its input is whole. --top and --min-score change what is shown, never the status.
+    """
+    summary = console.summary
+    records = select(_read_all(console), keep_order=True)
+    if fail_above is not None or any(record["kind"] == "verdict" for record in records):
+        gate.check_whole(records, summary, fail_above)
+        gate.settle([record for record in records if gate.is_finding(record, fail_above, summary.details)], summary)
+    output.show(select(records, top, min_score, keep_order), fail_above=fail_above)
+
+
+def _read_all(console: Console) -> list[Record]:
+    summary = console.summary
+    stream = cast("io.BufferedReader", console.stdin("records"))
+    starts_blank = not stream.peek().strip()
+    records = list(read_records(stream, summary))
+    # An earlier stage's empty input is only a stop; our own means that the stage before us died.
+    if starts_blank and "no_input" in summary.stops:
+        summary.worsen(FAILED)
+    if any(record["kind"] == "batch" for record in records):
+        summary.stop("lost_batches", "the input holds batches that were never scored; put jev-score before jev-render")
+    summary.require_all_batches()
+    return records
+
+
+def main() -> None:
+    run(render)
