@@ -23,7 +23,8 @@ _FIELDS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "query": ({"text": str}, {}),
     "fragment": (
         {"path": str, "start": int, "end": int, "text": str},
-        {"score": _NUMBER, "symbol": str, "offset": int, "defines": list, "whole": list, "sites": list},
+        {"score": _NUMBER, "symbol": str, "offset": int, "patch": str, "rule": dict}
+        | dict.fromkeys(("defines", "whole", "marks", "sites"), list),
     ),
     "batch": ({"run": str, "number": int}, {}),
     "verdict": ({"id": str, "verdict": str}, {}),
@@ -36,7 +37,7 @@ _FIELDS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
 
 def fragment(path: str, start: int, end: int, text: str, **fields: Any) -> Record:
     """A fragment record. Fields that are None are left out."""
-    place = f"{path}\0{start}\0{fields.get('offset') or 0}\0{text}"
+    place = f"{path}\0{start}\0{fields.get('offset') or 0}\0{text}{fields.get('patch') or ''}"
     record = {
         "kind": "fragment",
         "id": xxhash.xxh3_64_hexdigest(place.encode(errors="backslashreplace"))[:12],

@@ -43,7 +43,7 @@ def select(
             if record["kind"] != "query" or record not in others:
                 others.append(record)
         elif min_score is None or record.get("score", min_score) >= min_score:
-            key = (record["path"], record["start"], record.get("offset"), record["text"], str(record.get("rule")))
+            key = (*map(record.get, ("path", "start", "offset", "text", "patch")), str(record.get("rule")))
             if key not in best or _standing(record) < _standing(best[key]):
                 best[key] = record
     fragments = list(best.values())

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Container
 from typing import TYPE_CHECKING, Any
 
 from jevkit.tree.text import Skipped, decode, read_text
@@ -19,6 +20,8 @@ _DEPENDENCY_FOLDERS = frozenset(
 )
 # `vendor` is also an ordinary word, so it counts only beside the manifest of a tool that fills it.
 _VENDORING_MANIFESTS = ("go.mod", "composer.json", "Gemfile", "Cargo.toml")
+# The files on which the exclusion of other files depends.
+RULE_FILES = (*IGNORE_FILES, *_VENDORING_MANIFESTS, "pyvenv.cfg")
 _LOCK_FILES = frozenset(
     """package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum go.work.sum packages.lock.json Package.resolved
     gradle.lockfile .terraform.lock.hcl pylock.toml""".split()
@@ -73,6 +76,15 @@ def check_content(path: str, head: bytes, wanted: bool = False) -> None:
         raise Skipped("generated", "its header says so")
 
 
+def check_named(path: str, data: bytes) -> None:
+    """A file that is asked for by name is refused only if it is a credential or not text."""
+    if is_credential_file(path) or is_credential_file(os.path.realpath(path)):
+        raise Skipped("secret", "a credential file")
+    check_content(path, data, wanted=True)
+    if b"\0" in data[:HEAD_BYTES] and "\0" in decode(data[:HEAD_BYTES]):
+        raise Skipped("binary", "it holds NUL bytes")
+
+
 def parse_ignore_rules(text: str) -> GitIgnoreSpec:
     from pathspec import GitIgnoreSpec
 
@@ -89,12 +101,16 @@ def parse_ignore_rules(text: str) -> GitIgnoreSpec:
 class IgnoreFiles:
     """Ignore files of the given names anywhere under a root. The deepest one with a matching rule decides."""
 
-    def __init__(self, root: str, names: tuple[str, ...]) -> None:
+    def __init__(self, root: str, names: tuple[str, ...], listed: Container[str] | None = None) -> None:
         self._root = root
+        # When the root's files are known, there is no need to look for ignore files in every folder.
+        self._listed = listed
         self._names = names
         self._rules: dict[str, list[tuple[str, GitIgnoreSpec]]] = {}
 
     def read(self, path: str) -> str:
+        if self._listed is not None and path not in self._listed:
+            return ""
         try:
             return read_text(os.path.realpath(os.path.join(self._root, path)))
         except Skipped:
@@ -127,23 +143,32 @@ class Rules:
         self._root = root
         self._ignore_files = ignore_files or IgnoreFiles(root, IGNORE_FILES)
         self._dependency: dict[str, bool] = {"": False}
+        self._linked: dict[str, bool] = {"": False}
 
     def check(self, path: str) -> bool:
         """Raise `Skipped` for an excluded path; else say whether a `!pattern` asks for it whatever it holds."""
         if is_credential_file(path):
             raise Skipped("secret", "a credential file")
+        if self._is_linked(folder := _parent(path)):
+            raise Skipped("link", "links are not followed")
         if (ignored := self._ignore_files.ignores(path)) is not None:
             if ignored:
                 raise Skipped("ignored", "a rule in .jevignore or .jevgrepignore")
             return True
         name = path.rpartition("/")[2]
-        if self.is_dependency(_parent(path)):
+        if self.is_dependency(folder):
             raise Skipped("dependency", "in a dependency folder")
         if name in _LOCK_FILES or name.endswith((".lock", ".lockb")):
             raise Skipped("lock_file", "a lock file")
         if name.endswith(_MINIFIED_ENDINGS):
             raise Skipped("minified", "its name says so")
         return False
+
+    def _is_linked(self, folder: str) -> bool:
+        # git goes on listing the files of a folder that a link has replaced.
+        if folder not in self._linked:
+            self._linked[folder] = self._is_linked(_parent(folder)) or os.path.islink(f"{self._root}/{folder[:-1]}")
+        return self._linked[folder]
 
     def is_dependency(self, folder: str) -> bool:
         if folder not in self._dependency:

@@ -1,16 +1,17 @@
 """Run git so that nothing in the repository can run a program."""
 
 import subprocess
+from collections.abc import Sequence
 
 from jevkit.errors import JevError
 
 _SAFE_GIT = ("git", "-c", "core.fsmonitor=false", "-c", "safe.bareRepository=explicit", "--no-optional-locks")
 
 
-def start_git(folder: str, *arguments: str) -> subprocess.Popen[bytes]:
+def start_git(folder: str, *arguments: str, config: Sequence[str] = ()) -> subprocess.Popen[bytes]:
     try:
         return subprocess.Popen(
-            [*_SAFE_GIT, "-C", folder, *arguments],
+            [*_SAFE_GIT, *(word for item in config for word in ("-c", item)), "-C", folder, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -19,9 +20,9 @@ def start_git(folder: str, *arguments: str) -> subprocess.Popen[bytes]:
         raise JevError("git is not installed") from None
 
 
-def git(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
+def git(folder: str, *arguments: str, stdin: bytes = b"", config: Sequence[str] = ()) -> bytes:
     """git's output. A failure is an error that gives git's first line."""
-    process = start_git(folder, *arguments)
+    process = start_git(folder, *arguments, config=config)
     output, errors = process.communicate(stdin)
     if process.returncode:
         cause = errors.decode(errors="replace").strip().partition("\n")[0]

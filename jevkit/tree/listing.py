@@ -11,6 +11,9 @@ from jevkit.errors import JevError
 from jevkit.tree.exclusions import IGNORE_FILES, IgnoreFiles, Rules
 from jevkit.tree.git import start_git
 
+# Our own ignore files count even where git is told to ignore them.
+_LIST_FILES = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", *(f"-x!{name}" for name in IGNORE_FILES))
+
 
 class Listing(NamedTuple):
     # Sorted, and relative to the root. A folder that was not entered ends with a slash.
@@ -26,7 +29,7 @@ def start_listing(root: str) -> Callable[[], Listing]:
     """Set git to work, and return the function that waits for its list; the caller has other things to do."""
     try:
         is_top = os.path.lexists(os.path.join(root, ".git"))
-        process = start_git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard") if is_top else None
+        process = start_git(root, *_LIST_FILES) if is_top else None
     except JevError:
         process = None
 
@@ -77,7 +80,7 @@ def _scan(root: str, unreadable: list[str]) -> Iterator[str]:
             continue
         for name, is_folder in entries:
             path = folder + name + "/" * is_folder
-            if name in (".git", ".hg", ".svn", ".jj") or gitignore.ignores(path):
+            if name in (".git", ".hg", ".svn", ".jj") or (gitignore.ignores(path) and name not in IGNORE_FILES):
                 continue
             if not is_folder or (rules.is_dependency(path) and not may_want_dependencies):
                 yield path

@@ -4,6 +4,7 @@ import os
 import stat
 
 import webencodings
+import xxhash
 
 from jevkit.config.settings import FILE_BYTES
 
@@ -31,6 +32,10 @@ def split_lines(text: str) -> list[str]:
 def is_damaged(data: bytes, text: str) -> bool:
     """Whether decoding had to replace bytes, as opposed to the file spelling out U+FFFD."""
     return "\ufffd" in text and text.count("\ufffd") > data.count("\ufffd".encode())
+
+
+def content_hash(data: bytes) -> str:
+    return xxhash.xxh3_64_hexdigest(data)
 
 
 def read_bytes(path: str, limit: int | None = None, most: int = -1) -> bytes:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jevkit.config.settings import FILE_BYTES
 from jevkit.errors import JevError
 from jevkit.records import Summary
-from jevkit.tree.exclusions import HEAD_BYTES, Rules, check_content
+from jevkit.tree.exclusions import HEAD_BYTES, IGNORE_FILES, IgnoreFiles, Rules, check_content
 from jevkit.tree.listing import list_files
 from jevkit.tree.roots import Paths, find_root, is_too_wide, is_within
 from jevkit.tree.text import Skipped, decode, read_bytes
@@ -42,12 +42,16 @@ def find_scopes(named: Sequence[str], roots: Sequence[str] = (), base: str = "."
     return [Scope(Paths(root, base), tuple(inside)) for root, inside in parts.items()]
 
 
-def note_skip(summary: Summary, path: str, skipped: Skipped) -> None:
+def listed_rules(root: str, listed: Sequence[str]) -> Rules:
+    return Rules(root, IgnoreFiles(root, IGNORE_FILES, {path for path in listed if path.endswith(IGNORE_FILES)}))
+
+
+def note_skip(summary: Summary, path: str, skipped: Skipped, named: bool = False) -> None:
     """A deliberate exclusion is only counted; a file that could not be read makes the result partial."""
     summary.excluded[skipped.reason] += 1
     if skipped.reason == "unreadable":
         summary.stop("unreadable", f"{path}: cannot be read ({skipped.detail})")
-    elif skipped.reason == "special":
+    elif named or skipped.reason == "special":
         summary.notice(f"{path}: skipped, {skipped.detail}")
 
 
@@ -62,7 +66,8 @@ def walk(scopes: Sequence[Scope], summary: Summary) -> Iterator[tuple[str, int |
     limit = FILE_BYTES.get()
     for scope in scopes:
         paths = scope.paths
-        rules, listing = Rules(paths.root), list_files(paths.root)
+        listing = list_files(paths.root)
+        rules = listed_rules(paths.root, listing.paths)
         for folder in filter(scope.holds, listing.unreadable):
             note_skip(summary, paths.shown(folder), skipped := Skipped("unreadable", "the folder cannot be opened"))
             yield paths.shown(folder), skipped

@@ -8,6 +8,7 @@ FILE_BYTES = Setting("limits.file_bytes", 4 * MIB, "A larger file is skipped, wi
 FILES = Setting("limits.files", 500_000, "A root with more files is refused.")
 LINE_BYTES = Setting("limits.line_bytes", 16 * MIB, "The longest record line, claim request or HTTP body.")
 NESTING = Setting("limits.nesting", 64, "The deepest nesting in JSON input.")
+QUERY_CHARS = Setting("limits.query_chars", 20_000, "The longest query.")
 BUDGET_BYTES = Setting("limits.budget_bytes", 8000, "The size of an answer in text (`--budget-bytes`).")
 
 EXTENSIONS: Setting[dict[str, str]] = Setting(

@@ -1,0 +1,81 @@
+"""What the index knows of each listed file, and how that differs from the tree now."""
+
+import os
+import sys
+import time
+from functools import cache
+from importlib.util import find_spec
+from typing import NamedTuple
+
+import tantivy
+import xxhash
+
+from jevkit.config.settings import EXTENSIONS, FILE_BYTES
+
+# The modules whose code decides what is stored. A change to any of them, in an upgrade too, starts a new index.
+_SHAPING_FOLDERS = ("index", "syntax", "tree")
+# A file's times can stay the same through edits within one tick of the file system's clock.
+_FINE_TICK_NS = 50_000_000
+_COARSE_TICK_NS = 3_000_000_000
+MISSING, UNSETTLED = 0, 1
+
+
+class Manifest(NamedTuple):
+    """Columns with one item for each listed file, since lists of plain values load and compare fastest."""
+
+    version: str
+    paths: list[str]
+    stamps: list[int]
+    # The content's hash, or "" for a file that is not indexed.
+    hashes: list[str]
+    term_counts: list[int]
+    # By path: the reason and detail of each exclusion.
+    skips: dict[str, tuple[str, str]]
+    damaged: list[str]
+    # Files replaced since the last rebuild.
+    churn: int = 0
+
+
+def empty_manifest() -> Manifest:
+    return Manifest(current_version(), [], [], [], [], {}, [])
+
+
+def current_version() -> str:
+    return f"{_code_version()} {FILE_BYTES.get()} {EXTENSIONS.get()}"
+
+
+@cache
+def _code_version() -> str:
+    package = os.path.dirname(os.path.dirname(__file__))
+    digest = xxhash.xxh3_64(
+        f"{sys.hash_info.width} {tantivy.__version__} {bool(find_spec('tree_sitter_julia'))}".encode()
+    )
+    for folder in _SHAPING_FOLDERS:
+        for name in sorted(os.listdir(f"{package}/{folder}")):
+            if name.endswith(".py"):
+                with open(f"{package}/{folder}/{name}", "rb") as source:
+                    digest.update(source.read())
+    return digest.hexdigest()
+
+
+def stamps_now(root: str, paths: list[str]) -> list[int]:
+    """A number for each file that changes whenever the file does."""
+    stamps = []
+    lstat, folder = os.lstat, os.open(root, os.O_RDONLY)
+    for path in paths:
+        try:
+            status = lstat(path, dir_fd=folder)
+            stamps.append(hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)))
+        except OSError:
+            stamps.append(MISSING)
+    os.close(folder)
+    return stamps
+
+
+def is_settled(path: str) -> bool:
+    """Whether any edit from now on is sure to change the file's stamp."""
+    try:
+        changed = os.lstat(path).st_ctime_ns
+    except OSError:
+        return False
+    return time.time_ns() - changed > (_FINE_TICK_NS if changed % 10_000_000 else _COARSE_TICK_NS)
