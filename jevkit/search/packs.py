@@ -14,9 +14,9 @@ from contextlib import suppress
 import xxhash
 
 from jevkit.config.folders import cache_folder, private_folder
-from jevkit.config.settings.packs import PACK_HOURS
+from jevkit.config.settings.agents import PACK_HOURS
 from jevkit.errors import JevError
-from jevkit.records import Record, dump, fragment
+from jevkit.records import Record, Summary, dump, fragment
 from jevkit.tree.roots import Paths, find_root, is_within
 from jevkit.tree.text import Skipped, read_bytes, split_lines
 from jevkit.tree.walk import Sources
@@ -78,7 +78,7 @@ def remove_expired(folder: str) -> None:
 
 
 class Pack:
-    """A saved pack, with its paths seen from `base`. With `root`, a pack that reaches outside that folder is refused."""
+    """A saved pack, with its paths seen from `base`. With `root`, one that reaches outside that folder is refused."""
 
     def __init__(self, pack_id: str, base: str = ".", root: str | None = None) -> None:
         stored = _load(pack_id)
@@ -95,7 +95,17 @@ class Pack:
         # Fragments with the length of their text in its place.
         self.items: list[Record] = [item | {"path": shown[item["path"]]} for item in stored["items"]]
 
-    def item(self, number: int) -> Record:
+    def read(self, numbers: Sequence[int], summary: Summary, before: int = 0, after: int = 0) -> list[Record]:
+        """Those items as fragments, with more lines on either side; with no numbers, all that the answer left out."""
+        fragments = []
+        for item in [*map(self._item, numbers)] or [item for item in self.items if not item.get("shown")]:
+            try:
+                fragments.append(self._open(item, before, after))
+            except JevError as error:
+                summary.fail(str(error), "stale")
+        return fragments
+
+    def _item(self, number: int) -> Record:
         if not 1 <= number <= len(self.items):
             raise JevError(f"pack {self.id} has items 1 to {len(self.items)}, and no item {number}")
         return self.items[number - 1]
@@ -103,8 +113,7 @@ class Pack:
     def is_current(self, path: str) -> bool:
         return self._hashes[path] is not None and self._hashes[path] == _file_hash(self._base, path)
 
-    def open(self, item: Record, before: int = 0, after: int = 0) -> Record:
-        """An item as a fragment, with more lines on either side."""
+    def _open(self, item: Record, before: int, after: int) -> Record:
         lines = self._read(item["path"])
         start, end = max(1, item["start"] - before), min(len(lines), item["end"] + after)
         text = "\n".join(lines[start - 1 : end])
@@ -130,7 +139,7 @@ class Pack:
         return self._lines[path]
 
 
-# What `Pack.open` works out again.
+# What `Pack.read` works out again.
 _PLACE_FIELDS = frozenset("kind id path start end text offset whole shown masked".split())
 
 

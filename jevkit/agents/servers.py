@@ -1,0 +1,42 @@
+"""The servers that set-up can point a client at."""
+
+import os
+import re
+import sysconfig
+from urllib.parse import urlsplit
+
+from jevkit.agents.clients import TOKEN_VARIABLE, LocalServer, TeamServer
+from jevkit.errors import JevError
+from jevkit.judge.providers import PROVIDERS
+
+# What says where settings, consent and caches are, and how to reach a provider.
+_SHAPES_A_RUN = re.compile(r"XDG_(CONFIG|CACHE|DATA)_HOME|JEVKIT_\w+|TYPESAFE_\w+")
+_NEVER_FORWARDED = ("JEVKIT_ALLOW_REMOTE", TOKEN_VARIABLE)
+
+
+def local_server(project: str | None, use_jev: bool) -> LocalServer:
+    """This installation's jev-serve. Without a project it takes its root from the client."""
+    keys = [provider.key_variable for provider in PROVIDERS.values()]
+    in_use = [name for name in os.environ if _SHAPES_A_RUN.fullmatch(name) and name not in (*keys, *_NEVER_FORWARDED)]
+    return LocalServer(
+        os.path.join(sysconfig.get_path("scripts"), "jev-serve"),
+        (["--root", project] if project else []) + ([] if use_jev else ["--mode", "lexical"]),
+        (keys if use_jev else []) + sorted(in_use),
+    )
+
+
+def team_server(url: str, needs_token: bool | None) -> TeamServer:
+    """A bare address gets the path /mcp. By default, only a server on this machine is taken to need no token."""
+    try:
+        parts = urlsplit(url)
+        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_valid = False
+    # Clients expand variables in a URL.
+    if not is_valid or re.search(r"[\s${}]", url) or not url.isprintable():
+        raise JevError("--url must look like https://HOST[:PORT]/mcp")
+    if "@" in parts.netloc or parts.query:
+        raise JevError(f"--url is written to a file, so it takes no credential or query; use {TOKEN_VARIABLE}")
+    if needs_token is None:
+        needs_token = parts.hostname not in ("localhost", "127.0.0.1", "::1")
+    return TeamServer(parts._replace(path=parts.path.rstrip("/") or "/mcp", fragment="").geturl(), needs_token)
