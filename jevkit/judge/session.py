@@ -13,6 +13,7 @@ from jevkit.errors import JevError
 from jevkit.judge.cache import ScoreCache, lifetime, question_keys
 from jevkit.judge.caps import Caps
 from jevkit.judge.options import Consent, RemoteOptions
+from jevkit.judge.outcome import Failure as Failure
 from jevkit.judge.recording import Recorder, read_recording
 from jevkit.judge.wire import (
     REQUEST_OVERHEAD_TOKENS,
@@ -39,12 +40,6 @@ class Request(NamedTuple):
     questions: Mapping[str, Question]
     # The files that its text comes from. "." stands for text with no file.
     paths: Collection[str] = (".",)
-
-
-class Failure(NamedTuple):
-    # The stop reason: a `wire.Fault`, a cap's name, no_consent or not_recorded.
-    reason: str
-    message: str
 
 
 # Every question of a request gets one or the other.
@@ -77,7 +72,7 @@ def _all_failed(request: Request, failure: Failure) -> Outcome:
 class Session:
     def __init__(self, remote: RemoteOptions, summary: Summary, base: str = ".") -> None:
         self.endpoint = remote.endpoint()
-        self.consent = Consent(remote, self.endpoint, base)
+        self._consent = Consent(remote, self.endpoint, base)
         self._remote = remote
         self._summary = summary
         self._replayed = read_recording(remote.replay) if remote.replay else None
@@ -104,6 +99,10 @@ class Session:
             self._client.close()
         if self._cache.trouble:
             self._summary.notice(self._cache.trouble)
+
+    def refusal(self, path: str) -> Failure | None:
+        why = self._consent.refusal(path)
+        return Failure("no_consent", f"{path} is {why}") if why else None
 
     def known(self, keys: Collection[bytes]) -> dict[bytes, Answer]:
         """The answers that need no request."""
@@ -170,8 +169,8 @@ class Session:
 
     def _send(self, request: Request) -> Reply | Failure:
         for path in request.paths or (".",):
-            if refusal := self.consent.refusal(path):
-                return Failure("no_consent", f"{path} is {refusal}")
+            if failure := self.refusal(path):
+                return failure
         if self._given_up:
             return self._given_up
         state, questions = mask_json(request.state), mask_json(dict(request.questions))
