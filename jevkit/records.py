@@ -23,7 +23,7 @@ _FIELDS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "query": ({"text": str}, {}),
     "fragment": (
         {"path": str, "start": int, "end": int, "text": str},
-        {"score": _NUMBER, "symbol": str, "offset": int, "patch": str, "rule": dict}
+        {"score": _NUMBER, "symbol": str, "offset": int, "order": int, "patch": str, "rule": dict}
         | dict.fromkeys(("defines", "whole", "marks", "sites"), list),
     ),
     "batch": ({"run": str, "number": int}, {}),

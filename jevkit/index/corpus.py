@@ -39,7 +39,7 @@ def _term(term: str) -> Query:
     return Query.term_query(SCHEMA, "terms", term, index_option="freq")
 
 
-def _idf(holders: int, documents: int) -> float:
+def idf(holders: int, documents: int) -> float:
     return math.log(1 + (documents - holders + 0.5) / (holders + 0.5))
 
 
@@ -62,7 +62,7 @@ class Writer:
         for field in ("file", "chunk_of"):
             self._writer.delete_documents_by_query(Query.term_query(SCHEMA, field, file_key(path)))
 
-    def set_manifest(self, term_count: int, manifest: object) -> None:
+    def set_manifest(self, term_count: int, manifest: Any) -> None:
         """It is a document, so that it is committed together with those that it describes."""
         self._writer.delete_documents_by_term("terms", _MANIFEST)
         self._add(marshal.dumps((term_count, manifest)), "file", 0, _MANIFEST)
@@ -106,8 +106,8 @@ class Corpus:
         self._searcher = index.searcher()
         (address,) = self._addresses(_term(_MANIFEST), 2)
         term_count, self.manifest = self._entry(address)
-        self._documents = self._searcher.num_docs
-        self.average_length: float = (term_count + 1) / self._documents
+        self.documents = self._searcher.num_docs
+        self.average_length: float = (term_count + 1) / self.documents
         self._holders: dict[str, int] = {}
         self._manifest_address = address
 
@@ -128,7 +128,7 @@ class Corpus:
         return self._holders[term]
 
     def idf(self, term: str) -> float:
-        return _idf(self.holders(term), self._documents)
+        return idf(self.holders(term), self.documents)
 
     def file(self, path: str) -> FileEntry:
         (address,) = self._addresses(Query.term_query(SCHEMA, "file", file_key(path)), 2)
@@ -138,6 +138,12 @@ class Corpus:
         query = Query.term_query(SCHEMA, "chunk_of", file_key(path))
         return sorted(ChunkEntry(*self._entry(address)) for address in self._addresses(query, self._count(query)))
 
+    def chunks_holding(self, term: str, path: str | None = None) -> list[ChunkEntry]:
+        query = _term(term)
+        if path:
+            query = query.and_must_match(Query.term_query(SCHEMA, "chunk_of", file_key(path)))
+        return [ChunkEntry(*self._entry(address)) for address in self._addresses(query, self.holders(term))]
+
     def keys_holding(self, terms: Collection[str]) -> set[object]:
         """The `file_key` of each file in which one chunk holds all the terms."""
         query = Query.boolean_query([(Occur.Must, _term(term)) for term in terms])
@@ -146,7 +152,7 @@ class Corpus:
     def best_matches(
         self, weights: Mapping[str, float], wanted: int, per_file: int, paths: Collection[str] | None = None
     ) -> list[tuple[float, ChunkEntry]]:
-        """The best chunks by BM25, with `weights` in place of idf. A file gives more than `per_file` only to fill up."""
+        """The best chunks by BM25, with `weights` for idf. A file gives more than `per_file` only to fill up."""
         if not weights or (paths is not None and not paths):
             return []
         documents, average_length = self._tantivy_statistics()
@@ -154,7 +160,7 @@ class Corpus:
             [
                 (
                     Occur.Should,
-                    Query.boost_query(_term(term), weight / _idf(self._searcher.doc_freq("terms", term), documents)),
+                    Query.boost_query(_term(term), weight / idf(self._searcher.doc_freq("terms", term), documents)),
                 )
                 for term, weight in weights.items()
             ]

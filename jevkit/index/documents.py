@@ -27,7 +27,7 @@ class ChunkEntry(NamedTuple):
     whole: tuple[int, int] | None
     offset: int | None
     size: int
-    # The rest are `spaced_terms`. The first is what tantivy indexes: the text, then the names and the path.
+    # The rest are `spaced_terms`. The first is what tantivy indexes: the text, symbol, path and definitions.
     terms: str
     term_count: int
     body_length: int
@@ -57,6 +57,11 @@ def file_key(path: str) -> int:
     return xxhash.xxh3_64_intdigest(path.encode(errors="backslashreplace")) >> 1
 
 
+def definition_term(name: str) -> str:
+    """The term of the chunks that define a name, exactly so spelled."""
+    return "=" + name
+
+
 def path_terms(path: str) -> str:
     folder, _, name = path.rpartition("/")
     return spaced_terms(f"{folder} {name.rpartition('.')[0] or name}")
@@ -68,7 +73,9 @@ def file_documents(path: str, chunks: Sequence[Chunk]) -> FileDocuments:
     for number, (start, end, text, symbol, defines, whole, offset) in enumerate(chunks):
         bodies.append(body := spaced_terms(text))
         names = spaced_terms(symbol)
-        indexed = body + names + in_path
+        indexed = (
+            body + names + in_path + "".join([f" {definition_term(name)} " for name in defines if name.isidentifier()])
+        )
         total += (count := indexed.count(" ") // 2)
         comments = spaced_terms(" ".join(find_comments(text)))
         entry = (path, number, start, end, symbol, defines, whole, offset, len(text))

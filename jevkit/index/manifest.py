@@ -7,7 +7,6 @@ from functools import cache
 from importlib.util import find_spec
 from typing import NamedTuple
 
-import tantivy
 import xxhash
 
 from jevkit.config.settings import EXTENSIONS, FILE_BYTES
@@ -47,9 +46,7 @@ def current_version() -> str:
 @cache
 def _code_version() -> str:
     package = os.path.dirname(os.path.dirname(__file__))
-    digest = xxhash.xxh3_64(
-        f"{sys.hash_info.width} {tantivy.__version__} {bool(find_spec('tree_sitter_julia'))}".encode()
-    )
+    digest = xxhash.xxh3_64(f"{sys.hash_info.width} {bool(find_spec('tree_sitter_julia'))}".encode())
     for folder in _SHAPING_FOLDERS:
         for name in sorted(os.listdir(f"{package}/{folder}")):
             if name.endswith(".py"):

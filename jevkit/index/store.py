@@ -3,7 +3,8 @@
 import fcntl
 import os
 import time
-from collections.abc import Callable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 
@@ -38,6 +39,9 @@ class Index:
         """The content hash of every indexed file."""
         return {path: digest for path, digest in zip(self.manifest.paths, self.manifest.hashes, strict=True) if digest}
 
+    def hash_of(self, path: str) -> str:
+        return self.manifest.hashes[bisect_left(self.manifest.paths, path)]
+
     @cached_property
     def _path_by_key(self) -> dict[object, str]:
         return {file_key(path): path for path in self.files}
@@ -54,15 +58,15 @@ def is_damage(error: BaseException) -> bool:
     return isinstance(error, ValueError | EOFError | TypeError | OSError) or type(error).__name__ == "PanicException"
 
 
-def with_index[T](root: str, summary: Summary, use: Callable[[Index], T]) -> T:
-    """Run `use` on the fresh index, and on a rebuilt one if damage shows only once documents are read."""
-    index = open_index(root, summary)
+def with_indexes[T](roots: Sequence[str], summary: Summary, use: Callable[[list[Index]], T]) -> T:
+    """Run `use` on fresh indexes, and on rebuilt ones if damage shows only once documents are read."""
+    indexes = [open_index(root, summary) for root in roots]
     try:
-        return use(index)
+        return use(indexes)
     except BaseException as error:
         if not is_damage(error):
             raise
-    return use(open_index(root, summary, rebuild=True))
+    return use([open_index(root, summary, rebuild=True) for root in roots])
 
 
 def open_index(root: str, summary: Summary, rebuild: bool = False) -> Index:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import pairwise
 
 import tantivy
 
@@ -50,7 +51,7 @@ def _word_terms(word: str) -> list[str]:
     terms = []
     for unspaced, spaced in _foreign_runs().findall(unicodedata.normalize("NFKC", word)):
         if unspaced:
-            terms += [*unspaced, *map(str.__add__, unspaced, unspaced[1:])]
+            terms += [*unspaced, *map("".join, pairwise(unspaced))]
         elif spaced.isascii():
             terms += _word_terms(spaced)
         elif len(spaced) <= _LONGEST_WORD:

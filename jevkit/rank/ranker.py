@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from jevkit.index.corpus import Corpus, in_memory
 from jevkit.index.documents import ChunkEntry, FileDocuments, file_documents
+from jevkit.index.union import Union
 from jevkit.parallel import ordered_map
 from jevkit.rank.question import Question
 from jevkit.rank.signals import measure
@@ -36,7 +37,11 @@ class Hit(NamedTuple):
 
 
 def rank_corpus(
-    query: str, corpus: Corpus, top: int | None, extra_terms: Sequence[str] = (), paths: Collection[str] | None = None
+    query: str,
+    corpus: Corpus | Union,
+    top: int | None,
+    extra_terms: Sequence[str] = (),
+    paths: Collection[str] | None = None,
 ) -> list[Hit]:
     """The best chunks, of `paths` alone if given. Ties go by path and line."""
     question = Question(query, corpus, extra_terms)

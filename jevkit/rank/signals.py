@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from jevkit.index.corpus import K1, Corpus
 from jevkit.index.documents import ChunkEntry, path_terms
 from jevkit.index.terms import split_identifier, stem
+from jevkit.index.union import Union
 from jevkit.rank import kinds
 from jevkit.rank.question import Question
 
@@ -13,7 +14,7 @@ type Signals = dict[str, list[float]]
 type Needles = list[tuple[str, float]]
 
 
-def measure(question: Question, corpus: Corpus, matches: Sequence[tuple[float, ChunkEntry]]) -> Signals:
+def measure(question: Question, corpus: Corpus | Union, matches: Sequence[tuple[float, ChunkEntry]]) -> Signals:
     """Each signal's value for each match."""
     entries = [entry for _, entry in matches]
     signals = _chunk_signals(question, entries) | {"words": _scaled([score for score, _ in matches])}
@@ -67,7 +68,7 @@ def _chunk_signals(question: Question, entries: list[ChunkEntry]) -> Signals:
     }
 
 
-def _file_signals(question: Question, corpus: Corpus, scores_in_file: dict[str, list[float]]) -> Signals:
+def _file_signals(question: Question, corpus: Corpus | Union, scores_in_file: dict[str, list[float]]) -> Signals:
     needles, everything = _needles(question.weights), sum(question.asked.values()) or 1
     paths = list(scores_in_file)
     files = [corpus.file(path) for path in paths]

@@ -50,6 +50,6 @@ def select(
     return others + (fragments if keep_order else sorted(fragments, key=_standing))[:top]
 
 
-def _standing(fragment: Record) -> tuple[bool, float]:
+def _standing(fragment: Record) -> tuple[bool, float, int]:
     # Jev's probabilities and local scores do not compare, and Jev's are the better evidence.
-    return fragment.get("judge") != "jev", -fragment.get("score", float("-inf"))
+    return fragment.get("judge") != "jev", -fragment.get("score", float("-inf")), fragment.get("order", 0)

@@ -10,6 +10,7 @@ from jevkit.config.settings import FILES
 from jevkit.errors import JevError
 from jevkit.tree.exclusions import IGNORE_FILES, IgnoreFiles, Rules
 from jevkit.tree.git import start_git
+from jevkit.tree.roots import find_root, work_tree
 
 # Our own ignore files count even where git is told to ignore them.
 _LIST_FILES = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", *(f"-x!{name}" for name in IGNORE_FILES))
@@ -28,8 +29,9 @@ def list_files(root: str) -> Listing:
 def start_listing(root: str) -> Callable[[], Listing]:
     """Set git to work, and return the function that waits for its list; the caller has other things to do."""
     try:
-        is_top = os.path.lexists(os.path.join(root, ".git"))
-        process = start_git(root, *_LIST_FILES) if is_top else None
+        # An ignored folder is its own root, and git would list nothing in it.
+        in_git = bool(work_tree(root)) and find_root(root) == work_tree(root)
+        process = start_git(root, *_LIST_FILES) if in_git else None
     except JevError:
         process = None
 

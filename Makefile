@@ -1,0 +1,33 @@
+PREFIX ?= $(HOME)/.local
+VENV ?= .venv
+BIN := $(CURDIR)/$(VENV)/bin
+
+.PHONY: test lint pytest prepare docs bench install uninstall
+
+test: lint pytest
+
+prepare:
+	tools/prepare --dev
+
+lint: prepare
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check -q
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+pytest: prepare
+	$(BIN)/python -P -m pytest -q -n auto
+
+# The man pages and the generated pages under docs/.
+docs: prepare
+	$(BIN)/python -P tools/manual.py
+
+# ONLY="search graph" runs just those.
+bench: prepare
+	cd tests && $(BIN)/python -m bench $(ONLY)
+
+install: prepare
+	$(BIN)/python -P tools/install.py install "$(PREFIX)"
+
+uninstall: prepare
+	$(BIN)/python -P tools/install.py uninstall "$(PREFIX)"
