@@ -1,7 +1,7 @@
 """What a run may send, to whom and at what cost. Every search imports this, so it stays light."""
 
 import os
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from jevkit.config.consent import consented_roots
 from jevkit.judge.providers import Endpoint, find_endpoint

@@ -40,7 +40,7 @@ def judge_fragments(
         summary.details["why"] = "every candidate fits the answer, so Jev was not asked"
         return ranked
     tally = Tally(summary, mode == "jev", remote.allow_partial)
-    judged = list(map(tally.add, ranked, _ask(query, ranked, remote, summary, base)))
+    judged = list(map(tally.add, ranked, _ask(query, ranked, remote, summary, base), strict=True))
     if error := tally.close():
         raise JevError(error)
     conclude(summary)

@@ -1,6 +1,7 @@
 """The questions of `jev-pack --ask` and `--rules`."""
 
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import xxhash
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 FORMAT = 1
 SEVERITIES = ("error", "warning", "note")
 
-_FIELDS = {
+_FIELDS: dict[str, tuple[str, Callable[[Any], object]]] = {
     "id": ("a word", lambda value: isinstance(value, str) and re.fullmatch(r"[\w./-]+", value)),
     "question": ("text", lambda value: isinstance(value, str) and value.strip()),
     "globs": (

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import Any
 
 from jevkit import progress
 from jevkit.errors import JevError
@@ -27,7 +28,8 @@ def score_records(records: Iterable[Record], remote: RemoteOptions, summary: Sum
             if "query" in batch and batch["query"] not in queries:
                 queries.add(batch["query"])
                 yield {"kind": "query", "text": batch["query"]}
-            yield from (fragment for fragment in map(tally.add, batch["fragments"], results) if "score" in fragment)
+            fragments = map(tally.add, batch["fragments"], results, strict=True)
+            yield from (fragment for fragment in fragments if "score" in fragment)
             summary.expect_batches(batch["run"], batch["total"])
             summary.finish_batch(batch["run"], batch["number"])
             progress.report("scoring batches", batch["number"], batch["total"])
@@ -51,7 +53,7 @@ def _is_sound(batch: Record) -> bool:
     def is_folder(path: object) -> bool:
         return isinstance(path, str) and path.startswith("/") and "\0" not in path
 
-    def is_fragment(fragment: object) -> bool:
+    def is_fragment(fragment: Any) -> bool:
         match fragment:
             case {"kind": "fragment", "path": str(), "start": int(), "text": str()}:
                 return "rule" in fragment or isinstance(batch.get("query"), str)
