@@ -8,7 +8,7 @@ import click
 
 from jevkit.cli.output import Output, output_options
 from jevkit.cli.runner import Console, command, run
-from jevkit.records import FAILED, Record, read_records
+from jevkit.records import FAILED, Record, Summary, read_records
 from jevkit.render import gate
 from jevkit.render.report import select
 
@@ -42,6 +42,8 @@ def _refuse_nan(_context: click.Context, _option: click.Parameter, value: float 
     metavar="P",
     help="Be a gate: exit 1 when Jev scores a fragment over P, or over its rule's own threshold.",
 )
+@click.option("--baseline", metavar="FILE", help="Waive the findings that FILE lists, and show them as suppressed.")
+@click.option("--write-baseline", metavar="FILE", help="Accept every finding of this run, by adding it to FILE.")
 def render(
     console: Console,
     output: Output,
@@ -49,6 +51,8 @@ def render(
     min_score: float | None,
     keep_order: bool,
     fail_above: float | None,
+    baseline: str | None,
+    write_baseline: str | None,
 ) -> None:
     """Show records as text, or as a report for an editor or a CI server.
 
@@ -58,12 +62,34 @@ def render(
     With --fail-above, or when it reads verdicts, it is a gate: it exits 1 for a finding or a claim that is not
     supported, and 2 unless its input is whole. --top and --min-score change what is shown, never the status.
     """
+    if baseline is not None and write_baseline is not None:
+        raise click.UsageError("--write-baseline accepts every finding, so it takes no --baseline.")
     summary = console.summary
     records = select(_read_all(console), keep_order=True)
-    if fail_above is not None or any(record["kind"] == "verdict" for record in records):
+    is_gate = fail_above is not None or any(record["kind"] == "verdict" for record in records)
+    findings = [record for record in records if gate.is_finding(record, fail_above)]
+    if is_gate:
         gate.check_whole(records, summary, fail_above)
-        gate.settle([record for record in records if gate.is_finding(record, fail_above, summary.details)], summary)
+    if baseline is not None or write_baseline is not None:
+        _use_baseline(findings, summary, baseline, write_baseline, is_gate)
+    if is_gate:
+        gate.settle(findings, summary)
     output.show(select(records, top, min_score, keep_order), fail_above=fail_above)
+
+
+def _use_baseline(findings: list[Record], summary: Summary, read: str | None, write: str | None, is_gate: bool) -> None:
+    from jevkit.render.baseline import waive, write_baseline
+    from jevkit.tree.roots import Paths, find_root
+
+    paths = Paths(find_root())
+    if read is not None:
+        waive(findings, read, paths, summary)
+    elif not is_gate or summary.status == FAILED:
+        summary.fail(f"{write} is not written: a baseline needs a whole run, with --fail-above or with verdicts")
+    elif write is not None:
+        write_baseline(write, findings, paths)
+        for finding in findings:
+            finding["suppressed"] = True
 
 
 def _read_all(console: Console) -> list[Record]:

@@ -1,4 +1,4 @@
-"""What counts as a finding, and the status that a stream of records earns."""
+"""What counts as a finding, and the status that a gate earns."""
 
 from collections.abc import Sequence
 
@@ -8,18 +8,16 @@ from jevkit.records import FAILED, FOUND, NOTHING_FOUND, Record, Summary
 HAS_FINDINGS = NOTHING_FOUND
 
 
-def threshold_of(fragment: Record, fail_above: float | None) -> float | None:
-    threshold: float | None = fragment.get("rule", {}).get("threshold", fail_above)
+def threshold_of(record: Record, fail_above: float | None) -> float | None:
+    """The probability over which a record is a finding; None for one that Jev did not score, or with no limit."""
+    threshold: float | None = record.get("rule", {}).get("threshold", fail_above) if _is_judged(record) else None
     return threshold
 
 
-def is_finding(record: Record, fail_above: float | None, details: Record) -> bool:
-    """Whether a record fails a gate, unless a baseline waives it. `details` are the summary's."""
+def is_finding(record: Record, fail_above: float | None, _details: object = None) -> bool:
+    """Whether a record fails a gate, unless a baseline waives it."""
     if record["kind"] == "verdict":
-        passing = ("supported", "unresolved") if details.get("fail_on") == "contradicted" else ("supported",)
-        return record["verdict"] not in passing
-    if not _is_judged(record):
-        return False
+        return record.get("passed", record["verdict"] == "supported") is not True
     threshold = threshold_of(record, fail_above)
     return threshold is not None and record["score"] > threshold
 
@@ -41,11 +39,12 @@ def check_whole(records: Sequence[Record], summary: Summary, fail_above: float |
 
 
 def settle(findings: Sequence[Record], summary: Summary) -> None:
-    """Give a gate its status. What is left of the upstream status is an error, since "nothing found" is a pass."""
-    standing = sum(not finding.get("suppressed") for finding in findings)
-    summary.counts |= {"findings": standing, "suppressed": len(findings) - standing}
+    """Give a gate its status. Of the upstream status only an error is kept, since "nothing found" is a pass."""
+    waived = sum(bool(finding.get("suppressed")) for finding in findings)
+    standing = len(findings) - waived
+    summary.counts |= {"findings": standing, "suppressed": waived}
     if summary.status != FAILED:
         summary.status = HAS_FINDINGS if standing else FOUND
     if findings:
-        waived = f", {len(findings) - standing} suppressed by the baseline" if standing < len(findings) else ""
-        summary.notice(f"{standing} finding{'s' * (standing != 1)}{waived}")
+        suppressed = f", and {waived} that the baseline waives" if waived else ""
+        summary.notice(f"{standing} finding{'s' * (standing != 1)}{suppressed}")
