@@ -1,0 +1,50 @@
+"""Hold a decision's arguments to schemas/decision-request.json, and turn them into a request for Jev."""
+
+import json
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from jevkit.decide.questions import DECISIONS, Question
+from jevkit.errors import JevError
+from jevkit.judge.wire import REQUEST_OVERHEAD_TOKENS, estimate_tokens
+from jevkit.records import Record
+
+
+class Request(NamedTuple):
+    state: Any
+    questions: dict[str, Question]
+
+    def wire_questions(self) -> dict[str, Record]:
+        return {name: question.on_the_wire() for name, question in self.questions.items()}
+
+    def estimated_tokens(self) -> int:
+        return estimate_tokens([self.state, self.wire_questions()]) + REQUEST_OVERHEAD_TOKENS
+
+
+@cache
+def argument_schema(decision: str) -> Record:
+    schema: Record = json.loads((files("jevkit") / "schemas" / "decision-request.json").read_bytes())["$defs"][decision]
+    return schema
+
+
+@cache
+def _validator(decision: str) -> Any:
+    from jsonschema import Draft202012Validator
+
+    return Draft202012Validator(argument_schema(decision))
+
+
+def prepare(decision: str, arguments: Record) -> Request:
+    # Some models send null for the arguments that they leave out.
+    given = {name: value for name, value in arguments.items() if value is not None}
+    for error in _validator(decision).iter_errors(given):
+        cause = error.message if len(error.message) < 200 else f"fails {error.validator} = {error.validator_value}"
+        where = "/".join(map(str, error.path))[:200] or decision
+        raise JevError(f"{where}: {'must not be blank' if error.validator == 'pattern' else cause}")
+    state = given.get("state", {name: given[name] for name in ("task", "attempts", "context") if given.get(name)})
+    try:
+        json.dumps(state, allow_nan=False)
+    except ValueError:
+        raise JevError("state: every number must be finite") from None
+    return Request(state, DECISIONS[decision].questions(given))
