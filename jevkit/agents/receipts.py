@@ -31,8 +31,8 @@ class Receipts:
         """`stripped` is what would be left of the file without our text."""
         self._files.pop(path, None)
         if original is not None and original != (stripped or None):
-            start = len(os.path.commonprefix([original, stripped]))
-            tail = len(os.path.commonprefix([original[start:][::-1], stripped[start:][::-1]]))
+            start = _shared_length(original, stripped)
+            tail = _shared_length(original[start:][::-1], stripped[start:][::-1])
             text = original[start : len(original) - tail]
             self._files[path] = {"hash": _hash(stripped), "start": start, "end": len(stripped) - tail, "text": text}
 
@@ -62,6 +62,10 @@ class Receipts:
             replace_file(self._path, dump({"format": FORMAT, "folders": sorted(self._folders), "files": self._files}))
         elif os.path.exists(self._path):
             os.unlink(self._path)
+
+
+def _shared_length(one: str, other: str) -> int:
+    return len(os.path.commonprefix([one, other]))  # noqa: RUF071 (these are texts, not paths)
 
 
 def _hash(text: str) -> str:

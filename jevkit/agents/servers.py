@@ -14,13 +14,15 @@ _SHAPES_A_RUN = re.compile(r"XDG_(CONFIG|CACHE|DATA)_HOME|JEVKIT_\w+|TYPESAFE_\w
 _NEVER_FORWARDED = ("JEVKIT_ALLOW_REMOTE", TOKEN_VARIABLE)
 
 
-def local_server(project: str | None, use_jev: bool) -> LocalServer:
+def local_server(project: str | None, use_jev: bool, decisions: bool) -> LocalServer:
     """This installation's jev-serve. Without a project it takes its root from the client."""
     keys = [provider.key_variable for provider in PROVIDERS.values()]
     in_use = [name for name in os.environ if _SHAPES_A_RUN.fullmatch(name) and name not in (*keys, *_NEVER_FORWARDED)]
     return LocalServer(
         os.path.join(sysconfig.get_path("scripts"), "jev-serve"),
-        (["--root", project] if project else []) + ([] if use_jev else ["--mode", "lexical"]),
+        (["--root", project] if project else [])
+        + ([] if use_jev else ["--mode", "lexical"])
+        + ["--decisions"] * decisions,
         (keys if use_jev else []) + sorted(in_use),
     )
 

@@ -13,7 +13,7 @@ from jevkit.judge.options import Mode, RemoteOptions
 from jevkit.records import FAILED, Record, Summary
 from jevkit.render.escape import visible
 from jevkit.render.report import Report, render
-from jevkit.search.packs import Pack, save_pack
+from jevkit.search.packs import Pack, in_pieces, save_pack
 from jevkit.tree.roots import Paths
 from jevkit.tree.walk import Sources, find_scopes
 
@@ -82,7 +82,9 @@ def _open(
             fragments += location_fragments(location, sources, before, after)
         except JevError as error:
             call.summary.fail(str(error))
-    return fragments + (trace_fragments(trace, call.summary, root, sources) if trace else [])
+    if trace:
+        fragments += trace_fragments(trace, call.summary, root, sources)
+    return list(in_pieces(fragments, call.budget_bytes))
 
 
 def _text(description: str, longest: int = 4000) -> Record:

@@ -8,8 +8,9 @@ import json
 import os
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import accumulate, groupby
 
 import xxhash
 
@@ -18,17 +19,20 @@ from jevkit.config.settings.agents import PACK_HOURS
 from jevkit.errors import JevError
 from jevkit.records import Record, Summary, dump, fragment
 from jevkit.tree.roots import Paths, find_root, is_within
-from jevkit.tree.text import Skipped, read_bytes, split_lines
+from jevkit.tree.text import Skipped, content_hash, read_bytes, split_lines
 from jevkit.tree.walk import Sources
 
-PACK_ID = re.compile(r"[0-9a-f]{10}")
+_PACK_ID = re.compile(r"[0-9a-f]{10}")
 _FORMAT = 1
+_LINE_NUMBER_BYTES = 8
+_KEPT_FIELDS = ("item", "path", "start", "end", "symbol", "whole", "offset", "marks", "shown")
 
 
 def save_pack(fragments: Sequence[Record], base: str = ".") -> str | None:
-    """The id of a pack of these fragments, numbered from 1; None when the cache cannot be written.
+    """The id of a pack of these fragments, or None when the cache cannot be written.
 
-    A fragment with `"shown": True` is one that the answer gave in full.
+    They are numbered from 1, unless they bring an `item` number from an earlier pack. A fragment with `"shown": True`
+    is one that the answer gave in full.
     """
     base = os.path.realpath(base)
     data = dump(
@@ -36,7 +40,7 @@ def save_pack(fragments: Sequence[Record], base: str = ".") -> str | None:
             "format": _FORMAT,
             "base": base,
             "hashes": {path: _file_hash(base, path) for path in dict.fromkeys(item["path"] for item in fragments)},
-            "items": [item | {"text": len(item["text"])} for item in fragments],
+            "items": [_item(number, fragment) for number, fragment in enumerate(fragments, 1)],
         }
     )
     pack_id = xxhash.xxh3_64_hexdigest(data)[:10]
@@ -48,10 +52,17 @@ def save_pack(fragments: Sequence[Record], base: str = ".") -> str | None:
         os.replace(draft, f"{folder}/{pack_id}")
         # One save in sixteen pays for the sweep.
         if pack_id.startswith("0"):
-            remove_expired(folder)
+            _remove_expired(folder)
     except OSError:
         return None
     return pack_id
+
+
+def _item(position: int, fragment: Record) -> Record:
+    item: Record = {"item": position, "length": len(fragment["text"])}
+    if sites := fragment.get("sites"):
+        item["marks"] = sorted({site["line"] for site in sites})
+    return item | {name: fragment[name] for name in _KEPT_FIELDS if name in fragment}
 
 
 def _open_private(path: str, flags: int) -> int:
@@ -60,7 +71,7 @@ def _open_private(path: str, flags: int) -> int:
 
 def _file_hash(base: str, path: str) -> str | None:
     try:
-        return xxhash.xxh3_64_hexdigest(read_bytes(os.path.join(base, path)))
+        return content_hash(read_bytes(os.path.join(base, path)))
     except Skipped:
         return None
 
@@ -69,7 +80,7 @@ def _has_expired(status: os.stat_result) -> bool:
     return time.time() - status.st_mtime > PACK_HOURS.get() * 3600
 
 
-def remove_expired(folder: str) -> None:
+def _remove_expired(folder: str) -> None:
     with os.scandir(folder) as entries:
         for entry in entries:
             with suppress(FileNotFoundError):
@@ -92,23 +103,25 @@ class Pack:
             raise JevError(f"pack {pack_id} is about files outside the root {root}")
         shown = {path: os.path.relpath(target, self._base) for path, target in absolute.items()}
         self._hashes = {shown[path]: digest for path, digest in stored["hashes"].items()}
-        # Fragments with the length of their text in its place.
         self.items: list[Record] = [item | {"path": shown[item["path"]]} for item in stored["items"]]
 
     def read(self, numbers: Sequence[int], summary: Summary, before: int = 0, after: int = 0) -> list[Record]:
         """Those items as fragments, with more lines on either side; with no numbers, all that the answer left out."""
         fragments = []
-        for item in [*map(self._item, numbers)] or [item for item in self.items if not item.get("shown")]:
+        for item in self._chosen(numbers):
             try:
                 fragments.append(self._open(item, before, after))
             except JevError as error:
                 summary.fail(str(error), "stale")
         return fragments
 
-    def _item(self, number: int) -> Record:
-        if not 1 <= number <= len(self.items):
-            raise JevError(f"pack {self.id} has items 1 to {len(self.items)}, and no item {number}")
-        return self.items[number - 1]
+    def _chosen(self, numbers: Sequence[int]) -> list[Record]:
+        known = {item["item"] for item in self.items}
+        if unknown := set(numbers) - known:
+            raise JevError(
+                f"pack {self.id} has no item {min(unknown)}; its items run from {min(known)} to {max(known)}"
+            )
+        return [item for item in self.items if (item["item"] in numbers if numbers else not item.get("shown"))]
 
     def is_current(self, path: str) -> bool:
         return self._hashes[path] is not None and self._hashes[path] == _file_hash(self._base, path)
@@ -117,10 +130,10 @@ class Pack:
         lines = self._read(item["path"])
         start, end = max(1, item["start"] - before), min(len(lines), item["end"] + after)
         text = "\n".join(lines[start - 1 : end])
-        fields = {name: value for name, value in item.items() if name not in _PLACE_FIELDS}
+        fields = {name: item.get(name) for name in ("item", "symbol", "marks")}
         if "offset" in item and not before and not after:
             fields["offset"] = item["offset"]
-            text = text[item["offset"] : item["offset"] + item["text"]]
+            text = text[item["offset"] : item["offset"] + item["length"]]
         if "whole" in item and (item["whole"][0] < start or end < item["whole"][1]):
             fields["whole"] = item["whole"]
         return fragment(item["path"], start, end, text, **fields)
@@ -139,12 +152,24 @@ class Pack:
         return self._lines[path]
 
 
-# What `Pack.read` works out again.
-_PLACE_FIELDS = frozenset("kind id path start end text offset whole shown masked".split())
+def in_pieces(fragments: Sequence[Record], budget_bytes: int) -> Iterator[Record]:
+    """Each fragment that is too large for an answer as runs of its lines, so that a pack can carry on from there."""
+    for large in fragments:
+        lines = large["text"].split("\n")
+        ends = list(accumulate(len(line.encode()) + _LINE_NUMBER_BYTES for line in lines))
+        if len(lines) == 1 or ends[-1] <= budget_bytes * 3 // 4:
+            yield large
+            continue
+        fields = {name: large.get(name) for name in ("item", "symbol", "marks")}
+        fields["whole"] = large.get("whole", [large["start"], large["end"]])
+        for _, run in groupby(range(len(lines)), key=lambda index: ends[index] * 4 // budget_bytes):
+            first, *rest = run
+            text = "\n".join(lines[first : first + len(rest) + 1])
+            yield fragment(large["path"], start := large["start"] + first, start + len(rest), text, **fields)
 
 
 def _load(pack_id: str) -> Record:
-    if not PACK_ID.fullmatch(pack_id):
+    if not _PACK_ID.fullmatch(pack_id):
         raise JevError(f"{pack_id[:40]} is not a pack id; one ends each answer that leaves something out")
     with suppress(OSError, ValueError), open(os.path.join(cache_folder(), "packs", pack_id), "rb") as file:
         if not _has_expired(os.fstat(file.fileno())) and (stored := json.load(file))["format"] == _FORMAT:

@@ -1,6 +1,9 @@
 import json
 import os
+import pty
+import subprocess
 import sys
+import time
 import tomllib
 from pathlib import Path
 
@@ -12,6 +15,8 @@ from jevkit.agents.configs import starter_files
 from jevkit.agents.instructions import LOCAL, block
 from jevkit.agents.servers import team_server
 from jevkit.agents.setup import Setup
+from jevkit.config.consent import consented_roots
+from jevkit.config.credentials import stored_credentials
 from jevkit.errors import JevError
 from jevkit.records import FAILED, Summary
 
@@ -223,6 +228,23 @@ def test_a_dry_run_shows_the_change_and_writes_nothing(repo, isolated):
     result = repo.run("jev", "setup", "--client", "claude", "--dry-run")
     assert "+++ .mcp.json" in result.out and f"+{START}" in result.out and secret not in result.out
     assert snapshot(repo.path) == before and snapshot(isolated) == {}
+
+
+def test_at_a_terminal_it_offers_to_take_a_key_and_consent(repo):
+    keyboard, terminal = pty.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+    command = ["jev", "setup", "--client", "claude"]
+    with subprocess.Popen(command, cwd=repo.path, start_new_session=True, **streams) as process:
+        os.close(terminal)
+        screen = b""
+        for prompt, reply in ((b"Store a key", b"y\n"), (b"Key for", b"not-a-real-key\n"), (b"Allow sending", b"y\n")):
+            while prompt not in screen or not screen.rstrip().endswith(b":"):
+                screen += os.read(keyboard, 4096)
+            time.sleep(0.2)  # The prompt for a key discards what was typed before the echo went off.
+            os.write(keyboard, reply)
+    os.close(keyboard)
+    assert process.returncode == 0 and "not-a-real-key" not in read(repo, ".mcp.json")
+    assert stored_credentials()["typesafe"]["key"] == "not-a-real-key" and consented_roots() == {str(repo.path)}
 
 
 def test_a_home_folder_is_not_a_project(repo, isolated):

@@ -6,7 +6,7 @@ from jevkit.cli.output import Output, output_options
 from jevkit.cli.runner import Console, command
 from jevkit.records import Record
 from jevkit.render.escape import visible
-from jevkit.search.packs import Pack, save_pack
+from jevkit.search.packs import Pack, in_pieces, save_pack
 
 _FORMATS = ("text", "markdown", "json", "jsonl", "vimgrep")
 # Sets $pack to the id that ends an answer, for the examples.
@@ -22,8 +22,8 @@ def list_pack(console: Console, pack_id: str) -> None:
     and says whether the answer showed it and whether its file has changed since.
     """
     pack = Pack(pack_id)
-    for number, item in enumerate(pack.items, 1):
-        words = [f"{number:>3}", f"{item['path']}:{item['start']}-{item['end']}", item.get("symbol")]
+    for item in pack.items:
+        words = [f"{item['item']:>3}", f"{item['path']}:{item['start']}-{item['end']}", item.get("symbol")]
         words += ["(shown)" * item.get("shown", False), "(changed)" * (not pack.is_current(item["path"]))]
         console.write(visible("  ".join(filter(None, words)), single_line=True) + "\n")
 
@@ -56,5 +56,7 @@ def expand(console: Console, output: Output, pack_id: str, items: tuple[int, ...
 
 
 def _show(output: Output, fragments: list[Record]) -> None:
+    if output.is_budgeted:
+        fragments = list(in_pieces(fragments, output.budget_bytes))
     if fragments or output.console.summary.complete:
         output.show(fragments, save_pack=save_pack)

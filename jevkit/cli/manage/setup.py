@@ -12,6 +12,7 @@ from jevkit.agents.setup import Setup
 from jevkit.agents.user_files import UserFile
 from jevkit.cli.runner import Console, command
 from jevkit.errors import JevError
+from jevkit.judge.providers import find_endpoint
 from jevkit.render.escape import visible
 from jevkit.tree.roots import find_root, is_too_wide
 from jevkit.tree.secrets import mask
@@ -38,6 +39,7 @@ from jevkit.tree.secrets import mask
     help="Edit this project's files, or your own for every project.",
 )
 @click.option("--no-jev", is_flag=True, help="Have the server rank by words alone and send nothing.")
+@click.option("--decisions", is_flag=True, help="Have the server offer the tools of jev-decide too.")
 @click.option("--url", metavar="URL", help="Register a team's server (jev-serve --http) instead of a local one.")
 @click.option(
     "--token/--no-token",
@@ -57,6 +59,7 @@ def setup(
     names: tuple[str, ...],
     scope: str,
     no_jev: bool,
+    decisions: bool,
     url: str | None,
     token: bool | None,
     dry_run: bool,
@@ -74,11 +77,13 @@ def setup(
         return
     if not names:
         raise click.UsageError(f"Give --client {'|'.join(CLIENTS)}|all, or --print.")
+    if no_jev + decisions + (url is not None) > 1:
+        raise click.UsageError("Give only one of --no-jev, --decisions and --url.")
     clients = [client for name, client in CLIENTS.items() if name in names or "all" in names]
     project = find_root() if scope == "project" else None
     if project and is_too_wide(project):
         raise JevError(f"{project} is not a project; change to one, or use --scope user")
-    server = local_server(project, not no_jev) if url is None else team_server(url, token)
+    server = local_server(project, not no_jev, decisions) if url is None else team_server(url, token)
     draft = Setup(project, console.summary)
     if remove:
         draft.remove(clients)
@@ -95,6 +100,19 @@ def setup(
         console.tell(client.next_step)
     if connected and isinstance(server, TeamServer) and server.needs_token:
         console.tell(f"Set {TOKEN_VARIABLE} to the server's token in the agent's environment.")
+    if connected and not (url or no_jev) and os.isatty(0) and os.isatty(2):
+        _offer_jev(project)
+
+
+def _offer_jev(project: str | None) -> None:
+    from jevkit.cli.manage.init import init
+
+    invoke = click.get_current_context().invoke
+    question = "Searching works now, on this machine. Store a key, so that Jev can sharpen it?"
+    if find_endpoint().lack and click.confirm(question, default=False, err=True):
+        invoke(init, is_global=True)
+    if project and not find_endpoint().lack:
+        invoke(init)
 
 
 def _shown(file: UserFile, project: str | None) -> str:
