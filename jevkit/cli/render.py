@@ -2,12 +2,15 @@
 
 import io
 import math
+import os
+from collections.abc import Sequence
 from typing import cast
 
 import click
 
 from jevkit.cli.output import Output, output_options
 from jevkit.cli.runner import Console, command, run
+from jevkit.judge.outcome import conclude
 from jevkit.records import FAILED, Record, Summary, read_records
 from jevkit.render import gate
 from jevkit.render.report import select
@@ -74,7 +77,15 @@ def render(
         _use_baseline(findings, summary, baseline, write_baseline, is_gate)
     if is_gate:
         gate.settle(findings, summary)
-    output.show(select(records, top, min_score, keep_order), fail_above=fail_above)
+    output.show(select(records, top, min_score, keep_order), fail_above=fail_above, save_pack=_save_pack)
+
+
+def _save_pack(fragments: Sequence[Record]) -> str | None:
+    """A pack holds only places, so it cannot bring back a patch, or text that is in no file."""
+    from jevkit.search.packs import save_pack
+
+    is_on_disk = all("patch" not in fragment and os.path.isfile(fragment["path"]) for fragment in fragments)
+    return save_pack(fragments) if is_on_disk else None
 
 
 def _use_baseline(findings: list[Record], summary: Summary, read: str | None, write: str | None, is_gate: bool) -> None:
@@ -103,6 +114,7 @@ def _read_all(console: Console) -> list[Record]:
     if any(record["kind"] == "batch" for record in records):
         summary.stop("lost_batches", "the input holds batches that were never scored; put jev-score before jev-render")
     summary.require_all_batches()
+    conclude(summary)
     return records
 
 

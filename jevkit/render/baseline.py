@@ -9,7 +9,7 @@ from textwrap import dedent
 from jevkit.config.folders import replace_file
 from jevkit.errors import JevError
 from jevkit.records import Record, Summary, parse_json
-from jevkit.sources.revision import Revision
+from jevkit.sources.revision import text_before_change
 from jevkit.tree.roots import Paths
 from jevkit.tree.text import decode
 
@@ -74,16 +74,10 @@ def waive(findings: Sequence[Record], file: str, paths: Paths, summary: Summary)
 
 def _trusted_text(file: str, paths: Paths, summary: Summary) -> str:
     """For a change it is the baseline at the merge base, or the change could waive its own findings."""
-    absolute = os.path.normpath(os.path.join(paths.base, file))
-    text = _read(absolute)
-    if commit := summary.details.get("merge_base"):
-        revision = Revision(paths.root, str(commit))
-        for spelling in (absolute, os.path.realpath(absolute)):
-            if (earlier := revision.read(os.path.relpath(spelling, paths.root))) is not None:
-                if decode(earlier) != text:
-                    summary.notice(f"{file}: the change edits it, so the version at the merge base is used")
-                return decode(earlier)
-    return text
+    text, earlier = _read(os.path.join(paths.base, file)), text_before_change(file, summary, paths.base)
+    if earlier not in (None, text):
+        summary.notice(f"{file}: the change edits it, so the version at the merge base is used")
+    return text if earlier is None else earlier
 
 
 def _entries(text: str, file: str) -> list[Record]:

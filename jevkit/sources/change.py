@@ -3,40 +3,29 @@
 import hashlib
 import os
 import stat
-import tempfile
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from jevkit.config.settings import FILE_BYTES
 from jevkit.errors import JevError
 from jevkit.parallel import ordered_map
 from jevkit.records import Record, Summary
+from jevkit.sources.compare import Edit as Edit
+from jevkit.sources.compare import compare
 from jevkit.sources.hunks import patch_fragments
 from jevkit.sources.revision import Objects, Revision, merge_base, open_objects
 from jevkit.sources.touched import ABSENT, LINK, SUBMODULE, Touched, ignored_by, touched_paths
-from jevkit.sources.unified import FilePatch, read_patches
+from jevkit.sources.unified import FilePatch
 from jevkit.sources.unjudged import check_secret, has_nul, note_unjudged, passes_for_text
 from jevkit.tree.exclusions import IGNORE_FILES, IgnoreFiles
-from jevkit.tree.git import git, start_git
+from jevkit.tree.git import git
 from jevkit.tree.roots import Paths, work_tree
 from jevkit.tree.text import Skipped, decode, is_damaged, read_bytes
 from jevkit.tree.walk import Scope, note_damage
 
 _LFS_POINTER = b"version https://git-lfs"
-# Every setting that could bend the output is overridden.
-_COMPARE = """diff --no-index --text --no-ext-diff --no-textconv --no-color --no-relative --no-prefix -O/dev/null
-    --unified=3 --inter-hunk-context=0 --diff-algorithm=myers --indent-heuristic --find-renames -l1000""".split()
 
 
-class Edit(NamedTuple):
-    """A file that differs. A text is None on the side that lacks the file."""
-
-    entry: Touched
-    old: str | None
-    new: str | None
-
-
-def changed_fragments(rev: str, paths: Sequence[str], summary: Summary, base: str = ".") -> Iterator[Record]:
+def changed_files(rev: str, paths: Sequence[str], summary: Summary, base: str = ".") -> tuple[Paths, list[Edit]]:
     """What the work tree has changed since its merge base with `rev`: under `paths`, or else anywhere."""
     root = work_tree(os.path.realpath(base))
     if root is None:
@@ -47,8 +36,13 @@ def changed_fragments(rev: str, paths: Sequence[str], summary: Summary, base: st
     edits = list(change.edits("", revision.commit))
     note_damage(summary, change.damaged)
     summary.count("files", len(edits))
+    return change.scope.paths, edits
+
+
+def changed_fragments(rev: str, paths: Sequence[str], summary: Summary, base: str = ".") -> Iterator[Record]:
+    root_paths, edits = changed_files(rev, paths, summary, base)
     summary.count("fragments", 0)
-    for fragments in ordered_map(_fragments, _compare(edits, change.scope.paths)):
+    for fragments in ordered_map(_fragments, compare(edits, root_paths)):
         summary.count("fragments", len(fragments))
         yield from fragments
 
@@ -203,50 +197,3 @@ class _Change:
         if entry.new_id and not os.path.lexists(absolute):
             return self._stored(entry.new_mode, entry.new_id, objects)
         return read_bytes(absolute, limit=2**63, most=self._limit + 1)
-
-
-def _compare(edits: Sequence[Edit], paths: Paths) -> Iterator[tuple[FilePatch, str, str]]:
-    """Each edit's patch, with its old and new text, in the order of `edits`. A file that moved makes two into one."""
-    found = {int((patch.new_path or patch.old_path or "").rpartition("/")[2]): patch for patch in _diff(edits)}
-    sources = {
-        at: int(patch.old_path.rpartition("/")[2]) for at, patch in found.items() if patch.is_rename and patch.old_path
-    }
-    moved = set(sources.values())
-    for at, after in enumerate(edits):
-        if at in moved:
-            continue
-        before = edits[sources.get(at, at)]
-        old_path = None if before.old is None else paths.shown(before.entry.path)
-        new_path = None if after.new is None else paths.shown(after.entry.path)
-        old_mode, new_mode = before.entry.old_mode, after.entry.new_mode
-        notes = [f"rename from {old_path}", f"rename to {new_path}"] if at in sources else []
-        if not old_path or not new_path:
-            notes.append(f"new file mode {new_mode}" if new_path else f"deleted file mode {old_mode}")
-        elif old_mode != new_mode:
-            notes += [f"old mode {old_mode}", f"new mode {new_mode}"]
-        hunks = found[at].hunks if at in found else []
-        yield (
-            FilePatch(old_path, new_path, hunks, tuple(notes), is_rename=at in sources),
-            before.old or "",
-            after.new or "",
-        )
-
-
-def _diff(edits: Sequence[Edit]) -> Iterator[FilePatch]:
-    """git compares numbered copies of the decoded texts, which no attribute of the repository can match."""
-    if not edits:
-        return iter(())
-    with tempfile.TemporaryDirectory(prefix="jevkit-") as scratch:
-        for side, texts in (("old", [edit.old for edit in edits]), ("new", [edit.new for edit in edits])):
-            os.mkdir(f"{scratch}/{side}")
-            for at, text in enumerate(texts):
-                if text is not None:
-                    with open(f"{scratch}/{side}/{at}", "wb") as file:
-                        file.write(text.encode())
-        settings = ("core.autocrlf=false", f"core.attributesFile={os.devnull}")
-        process = start_git(scratch, *_COMPARE, "old", "new", config=settings)
-        output, errors = process.communicate()
-    # Exit 1 means that they differ, but is also given for some failures.
-    if process.returncode != bool(output):
-        raise JevError(f"git diff failed: {errors.decode(errors='replace').strip() or f'exit {process.returncode}'}")
-    return read_patches(output.decode(errors="replace"))

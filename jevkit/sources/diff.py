@@ -8,7 +8,7 @@ from jevkit.errors import JevError
 from jevkit.records import Record, Summary
 from jevkit.sources.hunks import patch_fragments
 from jevkit.sources.plain import read_all
-from jevkit.sources.unified import ADDED, REMOVED, FilePatch, read_patches, without_prefix
+from jevkit.sources.unified import ADDED, NO_FILE, REMOVED, FilePatch, read_patches, without_prefix
 from jevkit.sources.unjudged import check_secret, note_unjudged, passes_for_text
 from jevkit.tree.exclusions import HEAD_BYTES, IGNORE_FILES, IgnoreFiles
 from jevkit.tree.roots import Paths, find_root, is_within
@@ -50,12 +50,11 @@ class _Tree:
     def locate(self, patch: FilePatch) -> list[FilePatch]:
         """The patch with paths from the working directory."""
         old, new = patch.old_path, patch.new_path
-        if not patch.is_from_git:
-            # The old name of a plain diff is often a backup's.
-            name = self._unprefixed(new or old or "", old)
+        if patch.labels:
+            name = self._plain_name(*patch.labels)
             old, new = old and name, new and name
         # git gives paths from the root, unless it ran with --relative.
-        folders = (self._paths.root, self._paths.base) if patch.is_from_git else (self._paths.base, self._paths.root)
+        folders = (self._paths.base, self._paths.root) if patch.labels else (self._paths.root, self._paths.base)
         folder = next((folder for folder in folders if os.path.lexists(f"{folder}/{new or old}")), folders[0])
         old, new = (name and os.path.relpath(os.path.join(folder, name), self._paths.base) for name in (old, new))
         patch = patch._replace(old_path=old, new_path=new)
@@ -63,14 +62,14 @@ class _Tree:
             return [patch._replace(new_path=None, hunks=[], is_rename=False), patch]
         return [patch]
 
-    def _unprefixed(self, name: str, old: str | None) -> str:
-        short = without_prefix(name)
-        if name.startswith("b/") and (old or "a/").startswith("a/"):
+    def _plain_name(self, old: str, new: str) -> str:
+        """The file that two labels stand for. The old one is often a backup's."""
+        name = new if new not in ("", NO_FILE) else old
+        short = without_prefix(name) or name
+        if all(label.startswith((prefix, NO_FILE)) for label, prefix in ((old, "a/"), (new, "b/"))):
             return short
-        for candidate in (name, short):
-            if os.path.lexists(os.path.join(self._paths.base, candidate)):
-                return candidate
-        return short if name.startswith("a/") or (old and old != name and without_prefix(old) == short) else name
+        is_prefixed = old != new and without_prefix(old) == without_prefix(new)
+        return short if is_prefixed and not os.path.lexists(os.path.join(self._paths.base, name)) else name
 
     def _is_ignored(self, shown: str | None) -> bool:
         absolute = os.path.normpath(os.path.join(self._paths.base, shown or "."))

@@ -61,7 +61,8 @@ def patch_fragments(patch: FilePatch, old_text: str | None, new_text: str | None
 
     for span, pieces in places.items():
         parts = list(_parts(rows_at[span])) or [([], [span[0]])]
-        count = max(len(pieces), len(parts))
+        # The pieces of a changed line are all in the patches, but a file that moved has none for most of its lines.
+        count = max(len(pieces), len(parts)) if patch.is_rename else len(parts)
         for at in range(count):
             place, (hunks, marks) = pieces[at * len(pieces) // count], parts[at * len(parts) // count]
             if change == "deleted":

@@ -1,11 +1,15 @@
 """The commit that a change started from, and the files in it."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, cast
 
 from jevkit.errors import JevError
+from jevkit.records import Summary
 from jevkit.tree.git import git, start_git
+from jevkit.tree.roots import work_tree
+from jevkit.tree.text import decode
 
 
 def merge_base(rev: str, root: str) -> str:
@@ -73,3 +77,13 @@ class Revision:
         answer = git(self.root, "cat-file", "-z", "--batch=%(objecttype)", "--follow-symlinks", stdin=request)
         kind, _, content = answer.partition(b"\n")
         return content[:-1] if kind == b"blob" else None
+
+
+def text_before_change(file: str, summary: Summary, base: str = ".") -> str | None:
+    """A file that steers a gate, as it was at the merge base: None unless the input is a change and it was there."""
+    if not (commit := summary.details.get("merge_base")) or not (root := work_tree(base := os.path.realpath(base))):
+        return None
+    revision, absolute = Revision(root, str(commit)), os.path.normpath(os.path.join(base, file))
+    # As it is spelled first, since the change may have made it a link.
+    versions = (revision.read(os.path.relpath(path, root)) for path in (absolute, os.path.realpath(absolute)))
+    return next((decode(data) for data in versions if data is not None), None)

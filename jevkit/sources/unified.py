@@ -13,7 +13,7 @@ from jevkit.errors import JevError
 ADDED, REMOVED, CONTEXT = "+", "-", " "
 
 _GIT_HEADER = "diff --git "
-_NO_FILE = "/dev/null"
+NO_FILE = "/dev/null"
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _EXTENDED_HEADERS = re.compile(
     r"(?:(?:(?:old|new|new file|deleted file) mode|(?:rename|copy) (?:from|to)|(?:dis)?similarity index|index) .*\n)*"
@@ -30,15 +30,16 @@ class Row(NamedTuple):
 
 
 class FilePatch(NamedTuple):
-    # None for the side on which the file does not exist. Names of plain diffs may start with a folder such as b/.
+    # None for the side on which the file does not exist.
     old_path: str | None
     new_path: str | None
     hunks: list[list[Row]]
     # git's lines for what hunks cannot say, such as "new mode 100755".
     notes: tuple[str, ...] = ()
     is_binary: bool = False
-    is_from_git: bool = True
     is_rename: bool = False
+    # For a diff without git's headers, the two names as written: only the work tree can tell a prefix from a folder.
+    labels: tuple[str, str] | None = None
 
 
 def read_patches(diff: str) -> Iterator[FilePatch]:
@@ -61,13 +62,14 @@ def _parse(text: str, name: str = "") -> list[PatchedFile]:
 
 
 def _plain_patch(file: PatchedFile) -> FilePatch:
-    old, new = (None if name == _NO_FILE else _unquote(name) for name in (file.source_file, file.target_file))
+    labels = _unquote(file.source_file), _unquote(file.target_file)
+    old, new = (None if name == NO_FILE else name or None for name in labels)
     if not (new or old) or not (file or file.is_binary_file):
         raise JevError(f"the diff of {file.target_file} is damaged or cut short (it has no hunk)")
     # diff -N gives a missing file its name, and the start of 1970 as its time.
     old = None if file.is_added_file and _is_epoch(file.source_timestamp) and new else old
     new = None if file.is_removed_file and _is_epoch(file.target_timestamp) and old else new
-    return FilePatch(old, new, [_rows(hunk) for hunk in file], is_binary=file.is_binary_file, is_from_git=False)
+    return FilePatch(old, new, [_rows(hunk) for hunk in file], is_binary=file.is_binary_file, labels=labels)
 
 
 def _is_epoch(timestamp: str | None) -> bool:
