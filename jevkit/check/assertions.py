@@ -1,0 +1,83 @@
+"""What can be proved: the one form that structured claims and understood sentences both take."""
+
+import json
+from typing import NamedTuple
+
+from jevkit.records import Record
+
+# The part of a sentence that is understood but cannot be proved, such as the order of two calls.
+UNPROVABLE = "unprovable"
+# The path of "this file".
+CITED_FILE = "<the cited file>"
+
+
+class Assertion(NamedTuple):
+    """schemas/claim-request.json describes the fields up to `expect`. Only sentences set those after it."""
+
+    type: str
+    subject: str = ""
+    path: str = ""
+    line: int | None = None
+    kind: str = ""
+    text: str = ""
+    callee: str = ""
+    names: tuple[str, ...] | None = None
+    count: int | None = None
+    name: str = ""
+    position: int | None = None
+    expression: str = ""
+    scope: str = "evidence"
+    expect: str = "present"
+
+    last_line: int | None = None
+    # A parameter's type, or a return type.
+    annotation: str = ""
+    # Narrows the type: "directly" for a call; "code", "comment", "start", "end" or "body" for a quotation; and so on.
+    manner: str = ""
+    # False when the words have a looser reading too, so that failing the strict one shows nothing.
+    refutable: bool = True
+
+    def negated(self) -> Assertion:
+        return self._replace(expect="absent" if self.expect == "present" else "present")
+
+
+def from_record(record: Record) -> Assertion:
+    """The `assert` of a valid claim."""
+    fields = {name: value for name, value in record.items() if name != "value"}
+    if "value" in record:
+        fields["expression"] = json.dumps(record["value"], ensure_ascii=False)
+    if "names" in record:
+        fields["names"] = tuple(record["names"])
+    # JSON Schema counts 2.0 as an integer.
+    fields |= {name: int(record[name]) for name in ("line", "count", "position") if name in record}
+    if record.get("expect") in ("added", "removed", "unchanged"):
+        fields["scope"] = "change"
+    elif record["type"] == "file" and record.get("scope") != "change":
+        fields["scope"] = "tree"
+    return Assertion(**fields)
+
+
+def describe(assertion: Assertion) -> str:
+    """A structured assertion in words."""
+    subject = f"`{assertion.subject}`" if assertion.subject else ""
+    value = f" = {assertion.expression}" if assertion.expression else ""
+    position = f" at position {assertion.position}" if assertion.position else ""
+    count = "" if assertion.count is None else f"{assertion.count} "
+    names = "" if assertion.names is None else f" ({', '.join(assertion.names)})"
+    inside = f" in {subject}" if subject else ""
+    what = {
+        "defined": f"a definition of {assertion.kind + ' ' if assertion.kind else ''}{subject}",
+        "contains": f"the text `{assertion.text}`{inside}",
+        "calls": f"a call to `{assertion.callee}`{inside}",
+        "parameters": f"{subject} with {count or 'its '}parameters{names}",
+        "parameter": f"the parameter `{assertion.name}{value}`{position} of {subject}",
+        "value": f"`{assertion.subject}{value}`",
+        "extends": f"{subject} extending `{assertion.name}`",
+        "file": "a file",
+    }[assertion.type]
+    place = (f" in {assertion.path}" if assertion.path else "") + (
+        f" at line {assertion.line}" if assertion.line else ""
+    )
+    verb = {"present": "has", "absent": "does not have", "added": "adds", "removed": "removes", "unchanged": "keeps"}
+    ending = " unchanged." if assertion.expect == "unchanged" else "."
+    return f"The {assertion.scope} {verb[assertion.expect]} {what}{place}{ending}"

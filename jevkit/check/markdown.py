@@ -1,0 +1,153 @@
+"""Take a report apart into sentences and quotations, each with the places that it cites."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from jevkit.check.citations import Citation, is_url, names_a_file, parse_citation
+from jevkit.syntax.languages import language_of
+
+_CODE = r"(?<!`)(?P<ticks>`{1,3})(?!`).{1,2000}?(?<!`)(?P=ticks)(?!`)"
+_WORD = re.compile(
+    r"(?<![\w./:@+~-])[\w./@+~-]++(?:(?::L?|#L)\d+(?::\d+)?(?:[-\u2013]L?\d+)?|`?,? \(?lines? \d+(?:[-\u2013]\d+)?)?"
+)
+_PLACE = r"`?[\w./@+~-]+\.\w+(?:[:#][L\d:\u2013-]+)?`?"
+_ASIDE = re.compile(
+    rf" (?:\((?:see |in |at )?{_PLACE}(?:[,;] {_PLACE})*\)|[-\u2013\u2014] (?:see )?{_PLACE})(?=[.:]?$)"
+)
+_LABEL = re.compile(rf"^{_PLACE}(?::| [-\u2013\u2014]) ")
+# A block that follows these words shows what the code could be or was, and a sentence with them may name a lost file.
+_HYPOTHETICAL = re.compile(
+    r"(?i)\b(?:chang(?:e|ing)|replac\w+|fix|suggest\w*|propos\w+|recommend\w*|should|could|would|instead|add|try|run"
+    r"|running|output|before|previous\w*|was|old|remov\w+|delet\w+|becomes?|rewrit\w+|like|example|usage|roughly"
+    r"|simplified|pseudo\w*)\b"
+)
+_NOT_SOURCE = ("diff", "patch", "console", "output", "log", "mermaid", "sh", "bash", "shell")
+
+
+class Statement(NamedTuple):
+    line: int
+    text: str
+    # The sentence as it stands, then without the citations that only accompany it.
+    readings: list[str]
+    # The places that it claims exist.
+    citations: list[Citation]
+    # Its evidence: the files that it names, or else those that its paragraph names.
+    context: list[Citation]
+
+
+class Quotation(NamedTuple):
+    line: int
+    text: str
+    source: Citation
+
+
+def read_markdown(text: str) -> Iterator[Statement | Quotation]:
+    lead: list[Statement] = []
+    tokens = MarkdownIt("commonmark").enable("table").parse(text)
+    for at, token in enumerate(tokens):
+        line = token.map[0] + 1 if token.map else 1
+        is_quoted = token.type == "inline" and at > 1 and tokens[at - 2].type == "blockquote_open"
+        if token.type in ("fence", "code_block") or (is_quoted and lead and lead[-1].text.endswith(":")):
+            quoted = token.content.strip("`") if is_quoted else token.content
+            if quotation := _quotation(line, quoted, token.info.strip(), lead):
+                yield quotation
+            lead = []
+        elif token.type == "inline":
+            lead = list(_statements(line, *_plain(token)))
+            for statement in lead:
+                yield statement
+                if inline := _inline_quotation(statement):
+                    yield inline
+
+
+def _plain(inline: Token) -> tuple[str, list[Citation]]:
+    """The text with only its code spans marked and its links' targets in brackets, and the files that it links to."""
+    parts: list[str] = []
+    links: list[Citation] = []
+    target, opened = "", 0
+    for token in inline.children or ():
+        if token.type == "link_open":
+            target, opened = unquote(str(token.attrs["href"])), len(parts)
+        elif token.type == "link_close" and not is_url(target) and names_a_file((cited := parse_citation(target)).path):
+            links.append(cited)
+            if _places("".join(parts[opened:])):
+                parts[opened:] = [str(cited)] if cited.start else parts[opened:]
+            else:
+                parts.append(f" ({cited})")
+        elif token.type == "code_inline":
+            parts.append(token.markup + token.content + token.markup)
+        elif token.type in ("softbreak", "hardbreak"):
+            parts.append("\n")
+        else:
+            # `__init__` without its backticks is a name, not emphasis.
+            parts.append(token.markup if token.markup == "__" else token.content)
+    return "".join(parts), links
+
+
+def _places(text: str) -> list[Citation]:
+    # A longer code span is a quotation, and what looks like a file in it is part of that.
+    text = re.sub(_CODE, lambda span: span[0] if _WORD.fullmatch(span[0].strip("`")) else " ", text)
+    text = re.sub(r"\b(lines? \d+(?:[-\u2013]\d+)?) (?:of|in) `?([\w./@+~-]*\w)`?", r"\2 \1", text)
+    found = (parse_citation(word.replace("`", "").rstrip(".")) for word in _WORD.findall(text))
+    return list(dict.fromkeys(cited for cited in found if names_a_file(cited.path)))
+
+
+def _sentences(text: str) -> Iterator[tuple[int, str]]:
+    """Each with the number of line breaks before it. A full stop in a code span ends nothing."""
+    blanked = re.sub(_CODE, lambda span: "`" * len(span[0]), text)
+    start = breaks = 0
+    ends = re.finditer(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)[.!?]\s+|\Z", blanked)
+    for end in ends:
+        if sentence := " ".join(text[start : end.end()].split("\n")).strip():
+            yield breaks, sentence
+        breaks += text.count("\n", start, end.end())
+        start = end.end()
+
+
+def _statements(line: int, text: str, links: list[Citation]) -> Iterator[Statement]:
+    in_paragraph, linked = _places(text), set(links)
+    for breaks, sentence in _sentences(text):
+        places = _places(sentence)
+        bare = _LABEL.sub(_unless_code, _ASIDE.sub(_unless_code, sentence)).removesuffix(":")
+        readings = [sentence.removesuffix(":"), "" if re.fullmatch(_PLACE, bare) else bare]
+        # A file without a line may be one to create, or one that is gone.
+        citations = [cited for cited in places if cited.start is not None or cited in linked]
+        yield Statement(line + breaks, sentence, readings, citations, places or in_paragraph[:20])
+
+
+def _unless_code(aside: re.Match[str]) -> str:
+    return "" if _places(aside[0]) else aside[0]
+
+
+def _inline_quotation(statement: Statement) -> Quotation | None:
+    """A sentence that is only a place and some code, as in "a.py:3: `x = 1`"."""
+    code = re.fullmatch(rf"({_CODE})\.?", statement.readings[-1])
+    if code and len(statement.citations) == 1 and re.search(r"[ =]", text := code[1].strip("`")):
+        return Quotation(statement.line, text, statement.citations[0])
+    return None
+
+
+def _quotation(line: int, text: str, info: str, lead: list[Statement]) -> Quotation | None:
+    """A block's source is named on its fence, in a comment on its first line, or by the sentence before it."""
+    if numbered := re.fullmatch(r"(\d{1,9}):(\d{1,9}):(\S+)", info):
+        return Quotation(line, text, Citation(numbered[3], int(numbered[1]), int(numbered[2])))
+    sentence = lead[-1] if lead else None
+    if sentence and _HYPOTHETICAL.search(re.sub(f"{_CODE}|{_WORD.pattern}(?<=\\d)", "", sentence.text)):
+        return None
+    first, _, rest = text.partition("\n")
+    places = _places(re.sub(r"^\w+:(?=\D)", "", info))
+    if not places and re.fullmatch(rf"\s*(?:#|//|--|/\*) ?{_PLACE}(?: ?\*/)?", first):
+        places, text = _places(first.strip(" #/*-")), rest
+    if not places and sentence and (sentence.text.endswith(":") or not sentence.readings[-1] or sentence.citations):
+        places = _places(sentence.text)
+    if len(places) != 1 or not text.strip():
+        return None
+    language = info.partition(" ")[0]
+    if language in _NOT_SOURCE and not (language in ("sh", "bash") and language_of(places[0].path) == "bash"):
+        return None
+    return Quotation(line, text, places[0])

@@ -1,0 +1,223 @@
+"""What a function calls."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from jevkit.check.assertions import Assertion
+from jevkit.check.files import Excerpt
+from jevkit.check.proofs.view import Outcome, Subject, View, about, doubt, is_prose, namesakes, split_name
+from jevkit.syntax.facts.model import CALLABLE_KINDS, Definition, Reference
+
+if TYPE_CHECKING:
+    from jevkit.check.code import Code, Span
+
+_OWN = ("self", "this", "$this", "Self", "cls", "static")
+# The language calls these without their being named.
+_IMPLICIT = r"__\w+|constructor|init|initialize|drop|deref|poll|next|fmt|toString|to_s|Dispose|iterator"
+_COMPUTED_CALL = (
+    r"""\bgetattr\((?![\w.]+, ["']\w+["'][,)])|\](?:\?\.)?\(|\]\.(?:call|apply)\(|\$\w+\("""
+    r"|\b(?:eval|exec|globals|public_send|__send__|call_user_func\w*|MethodByName|getMethod|GetMethod|dlsym)\b"
+)
+_COMPUTED_IN = {"ruby": r"\bsend\b", "elixir": r"\bapply\(", "bash": r"(?m)\btrap\b|^\s*\"?\$", "c": r"\b[A-Z_]{3,}\("}
+_COMPUTED_IN["cpp"] = _COMPUTED_IN["c"]
+_DEFERRED = r"\b(?:defer|errdefer|go|async|finally|else|case|catch|except|match|switch|when|for|while|loop|if)\b"
+
+
+def _calls_to(code: Code, callee: str, span: Span) -> Iterator[Reference]:
+    """The calls that plainly go to a name, with or without its qualifier."""
+    *owners, name = split_name(callee)
+    references = code.facts.references(name)
+    renamed = [each.alias for each in references if each.role == "import" and each.alias and not owners]
+    for alias in renamed:
+        if len(code.facts.bindings(alias)) == 1:
+            references += [each for each in code.facts.references(alias) if code.qualifier(each.position) is None]
+    for reference in references:
+        is_call = reference.role == "call" and span[0] <= reference.position < span[1]
+        if is_call and code.setting(reference.position) == "code" and _goes_to(code, reference, owners):
+            yield reference
+
+
+def _goes_to(code: Code, call: Reference, owners: list[str]) -> bool:
+    qualifier = code.qualifier(call.position)
+    if not owners:
+        # Beside a function `join` of the file's own, `os.path.join` is not what "calls `join`" means.
+        return (
+            qualifier is None
+            or qualifier in _OWN
+            or all(each.kind != "function" for each in code.definitions(call.name))
+        )
+    if qualifier and split_name(qualifier)[-len(owners) :] == owners:
+        return True
+    holders = next((each.symbol.split(".")[:-1] for each in code.around(call.position) if each.name), [])
+    return qualifier in _OWN and holders[-len(owners) :] == owners
+
+
+def _body(code: Code, function: Definition) -> Span:
+    """All after the parameters, whose defaults run at another time, as do decorators."""
+    listed = code.parameter_list(function)
+    return listed[-1].end_byte if listed else code.name_position(function) + 1, function.span[1]
+
+
+def _own_calls(subject: Subject, callee: str) -> list[tuple[Reference, Excerpt]]:
+    """The cited calls that the function makes itself. One in a function inside it may never run."""
+    code, function = subject.code, subject.definition
+    return [
+        (call, line)
+        for call in _calls_to(code, callee, _body(code, function))
+        if next(code.around(call.position), None) == function
+        and (line := subject.view.shows(subject.file, call.line, call.line))
+        # `other.close()` inside `close` is no recursion.
+        and (call.name != function.name or _is_recursion(code, call, function, callee))
+    ]
+
+
+def _is_recursion(code: Code, call: Reference, function: Definition, callee: str) -> bool:
+    qualifier = code.qualifier(call.position)
+    return qualifier in _OWN or (qualifier is None and function.kind == "function") or len(split_name(callee)) > 1
+
+
+def _mention(code: Code, name: str, span: Span) -> int | None:
+    """The line on which a name, or an alias of it, is used in any way."""
+    found = (position for word in (name, *sorted(code.aliases(name))) for position in code.mentions(word, span))
+    return next(map(code.line_at, found), None)
+
+
+def _reached(code: Code, function: Definition) -> Iterator[Definition]:
+    """The file's other definitions that a function refers to, at any remove."""
+    seen, pending = {function.name}, [function]
+    while pending:
+        names = {reference.name for reference in code.references(pending.pop().span)} - seen
+        seen |= names
+        found = [each for name in sorted(names) for each in code.definitions(name) if each.kind in CALLABLE_KINDS]
+        pending += found
+        yield from found
+
+
+def prove_calls(view: View, assertion: Assertion) -> Outcome:
+    view, callee = view.within(assertion.path), assertion.callee
+    name = split_name(callee)[-1]
+
+    def calls(subject: Subject) -> Outcome:
+        code, function = subject.code, subject.definition
+        if not subject.is_callable or "declaration" in function.flags:
+            return doubt(f"{subject} is not a function with a body")
+        if made := _own_calls(subject, callee):
+            return Outcome(True, f"{subject} calls `{callee}` at {made[0][1]}", [line for _, line in made])
+        if not (whole := subject.whole):
+            return doubt(f"{view.name} holds only part of {subject}")
+        after_name = (code.name_position(function) + 1, function.span[1])
+        if line := _mention(code, name, after_name) or _mention(code, name, (function.span[0], after_name[0] - 1)):
+            return doubt(f"{subject} mentions `{name}` at line {line}, but not in a plain call of its own")
+        text = code.text(*after_name)
+        is_computed = any(
+            re.search(pattern, text) for pattern in (_COMPUTED_CALL, _COMPUTED_IN.get(code.language)) if pattern
+        )
+        if is_computed or re.fullmatch(_IMPLICIT, name) or not code.is_well_formed(function.span):
+            return doubt(f"{subject} may call `{name}` without naming it")
+        for other in _reached(code, function) if assertion.manner != "directly" else ():
+            if other.name != name and next(code.mentions(name, other.span), None) is not None:
+                return doubt(f"{subject} may reach `{name}` through `{other.symbol}`")
+        return Outcome(False, f"{subject} ({whole}) has no call to `{callee}`", [whole])
+
+    return about(view, assertion, calls) if assertion.subject else _any_call(view, callee)
+
+
+def _any_call(view: View, callee: str) -> Outcome:
+    name = split_name(callee)[-1]
+    made: list[Excerpt] = []
+    unclear = None
+    for excerpt in view.excerpts:
+        file = excerpt.file
+        if name not in file.text or is_prose(file):
+            continue
+        if code := file.code:
+            span = code.span_of(excerpt.start, excerpt.end)
+            made += [excerpt._replace(start=call.line, end=call.line) for call in _calls_to(code, callee, span)]
+            line = _unclear_mention(code, callee, span)
+        else:
+            line = next((at.start for at in file.occurrences(name, excerpt.start, excerpt.end) if at.is_whole), None)
+        unclear = unclear or (line and excerpt._replace(start=line, end=line))
+    if made:
+        return Outcome(True, f"`{callee}` is called at {made[0]}", made)
+    if unclear:
+        return doubt(f"{unclear} mentions `{name}`, but not in a plain call", unclear)
+    if not view.is_whole or not (view.excerpts or view.is_closed):
+        return doubt("some of the evidence is not in the tree")
+    return Outcome(False, f"{view.name} has no call to `{callee}`", () if view.is_closed else view.excerpts)
+
+
+def _unclear_mention(code: Code, callee: str, span: Span) -> int | None:
+    """A line that may call the name, or hand it on to be called."""
+    *owners, name = split_name(callee)
+    harmless = {code.name_position(each) for each in code.definitions(name)}
+    harmless |= {each.position for each in code.facts.references(name) if each.role == "import" and not each.alias}
+    has_owner = bool(owners) and next(code.mentions(owners[-1], (0, len(code.source))), None) is not None
+    for word in (name, *sorted(code.aliases(name))):
+        for position in code.mentions(word, span):
+            # `json.loads` is not `pickle.loads` in a file that never names pickle.
+            module = (code.qualifier(position) or "").partition(".")[0]
+            is_other = owners and not has_owner and any(each.kind == "import" for each in code.facts.bindings(module))
+            if position not in harmless and not is_other:
+                return code.line_at(position)
+    return None
+
+
+def prove_calls_in_order(view: View, assertion: Assertion) -> Outcome:
+    """Only for the plainest case: one call of each, in two statements of one block, with no branch before either."""
+
+    def in_order(subject: Subject) -> Outcome:
+        code = subject.code
+        earlier, later = (_own_calls(subject, callee) for callee in assertion.names or ())
+        if subject.whole and len(earlier) == len(later) == 1:
+            (first, first_line), (second, second_line) = earlier[0], later[0]
+            start, end = sorted((first.position, second.position))
+            shared = code.node(start, end + 1)
+            statements = [
+                part for part in shared.children if any(part.start_byte <= at < part.end_byte for at in (start, end))
+            ]
+            leads = "".join(code.text(part.start_byte, at) for part, at in zip(statements, (start, end), strict=False))
+            is_block = re.search("block|compound_statement|statement_list|statements|body", shared.type)
+            is_repeated = re.search(
+                r"\b(?:for|while|loop|do|goto)\b", code.text(_body(code, subject.definition)[0], start)
+            )
+            if is_block and not is_repeated and not re.search(_DEFERRED, leads) and code.language != "haskell":
+                lines = sorted((first_line, second_line), key=lambda line: line.start)
+                return Outcome(
+                    first.position < second.position, f"the calls are at {lines[0]} and then {lines[1]}", lines
+                )
+        return doubt("the order of the calls is not plain")
+
+    return about(view.within(assertion.path), assertion, in_order)
+
+
+def prove_only_caller(view: View, assertion: Assertion) -> Outcome:
+    """Another caller in the evidence refutes it. To show it, the claim must be about the cited lines alone."""
+    name = split_name(assertion.callee)[-1]
+    if len(subjects := [each for each in namesakes(view, assertion.subject) if each.header]) != 1:
+        return doubt(f"{view.name} shows no one definition of `{assertion.subject}`")
+    subject = subjects[0]
+    receivers = {subject.code.qualifier(call.position) for call, _ in _own_calls(subject, assertion.callee)}
+    is_clear = view.is_whole and assertion.manner == "cited"
+    for excerpt in view.excerpts:
+        if not (code := excerpt.file.code):
+            is_clear = False
+            continue
+        span = code.span_of(excerpt.start, excerpt.end)
+        own = subject.definition.span if excerpt.file is subject.file else (0, 0)
+        for call in _calls_to(code, assertion.callee, span):
+            caller = next((each for each in code.around(call.position) if each.name), None)
+            is_other = caller and caller.kind in CALLABLE_KINDS and caller.name not in (name, subject.definition.name)
+            if (
+                caller
+                and is_other
+                and code.qualifier(call.position) in receivers
+                and not own[0] <= call.position < own[1]
+            ):
+                line = excerpt._replace(start=call.line, end=call.line)
+                return Outcome(False, f"`{caller.symbol}` calls `{assertion.callee}` too, at {line}", [line])
+        outside = ((span[0], min(span[1], own[0])), (max(span[0], own[1]), span[1]))
+        is_clear = is_clear and not any(_unclear_mention(code, name, part) for part in outside)
+    if is_clear:
+        return Outcome(True, f"nothing else in the cited lines calls `{name}`")
+    return doubt("there may be other callers")

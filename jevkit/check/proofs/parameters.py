@@ -1,0 +1,180 @@
+"""A function's signature."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING, NamedTuple
+
+from jevkit.check.assertions import Assertion
+from jevkit.check.files import Excerpt
+from jevkit.check.proofs.literals import literal, same_value
+from jevkit.check.proofs.view import Outcome, Subject, View, about, doubt
+
+if TYPE_CHECKING:
+    from jevkit.check.code import Span, Written
+
+_ASSIGNS = r"\s*(?:[-+*/%|&^]|<<|>>|\|\||&&|\?\?|\*\*)?=(?![=>~])|\+\+|--"
+_TYPE_WORDS = {"boolean": "bool", "integer": "int", "string": "str"}
+
+
+class Signature(NamedTuple):
+    subject: Subject
+    header: Excerpt
+    # Without the receiver.
+    parameters: list[Written]
+    receiver: list[str]
+    # It takes arguments that it does not name.
+    is_open: bool
+    body: Span
+
+    @property
+    def names(self) -> list[str]:
+        return [parameter.name for parameter in self.parameters]
+
+    def outcome(self, holds: bool | None, remark: str = "") -> Outcome:
+        listed = ", ".join(name or "_" for name in self.receiver + self.names)
+        return Outcome(holds, f"{self.subject} takes ({listed}){remark}", [self.header])
+
+
+def _about_signature(view: View, assertion: Assertion, prove: Callable[[Signature], Outcome]) -> Outcome:
+    def read(subject: Subject) -> Outcome:
+        code, function = subject.code, subject.definition
+        if not subject.is_callable or (written := code.parameters(function)) is None:
+            return doubt(f"the parameters of {subject} cannot be read")
+        body = code.parameter_list(function)[-1].end_byte, function.span[1]
+        if not (header := subject.view.shows(subject.file, function.line, code.line_at(body[0] - 1))):
+            return doubt(f"{view.name} holds only part of the header of {subject}")
+        is_open = any(each.kind in ("rest", "keywords") for each in written) or any(
+            next(code.mentions(word, body), None) for word in ("arguments", "func_get_args")
+        )
+        receiver = [each.name for each in written[:1] if each.kind == "self"]
+        return prove(Signature(subject, header, written[len(receiver) :], receiver, is_open, body))
+
+    return about(view.within(assertion.path), assertion, read)
+
+
+def reassigned(subject: Subject, name: str, span: Span, but: Collection[int] = ()) -> bool:
+    code, size = subject.code, len(name.encode())
+    return any(
+        re.match(_ASSIGNS, code.text(at + size, at + size + 40)) or code.source[at - 2 : at] in (b"++", b"--")
+        for at in code.mentions(name, span)
+        if at not in but
+    )
+
+
+def prove_parameters(view: View, assertion: Assertion) -> Outcome:
+    def prove(signature: Signature) -> Outcome:
+        answers = {_has_names(signature, assertion), _has_count(signature, assertion.count)}
+        return signature.outcome(False if False in answers else None if None in answers else True)
+
+    return _about_signature(view, assertion, prove)
+
+
+def _has_names(signature: Signature, assertion: Assertion) -> bool | None:
+    if assertion.names is None:
+        return True
+    claimed, names = [name.lstrip("*.$&") for name in assertion.names], signature.receiver + signature.names
+    if claimed in (signature.names, names):
+        return True
+    if assertion.manner == "in order":
+        # The sentence may list only some of them, or their types.
+        return False if set(claimed) <= set(names) and claimed != [name for name in names if name in claimed] else None
+    return False if all(names) else None
+
+
+def _has_count(signature: Signature, count: int | None) -> bool | None:
+    total = len(signature.parameters)
+    required = sum(parameter.kind == "plain" for parameter in signature.parameters)
+    if count is None or (count == total and not signature.is_open):
+        return True
+    # People count with self or without it, and with optional parameters or without them. Nobody calls some "none".
+    is_too_few = count < required or (count == 0 < total)
+    is_too_many = count > total + len(signature.receiver) and not signature.is_open and all(signature.names)
+    return False if is_too_few or is_too_many else None
+
+
+def prove_parameter(view: View, assertion: Assertion) -> Outcome:
+    name = assertion.name.lstrip("*.$&")
+
+    def prove(signature: Signature) -> Outcome:
+        if name not in signature.names:
+            return signature.outcome(_may_take(signature, name, assertion))
+        at = signature.names.index(name)
+        parameter = signature.parameters[at]
+        answers = {
+            _is_at(signature, at, assertion.position),
+            _has_default(signature, parameter, assertion.expression),
+            _is_type(assertion.annotation, parameter.annotation),
+            _is_needed(parameter, assertion.manner),
+        }
+        remark = f", where `{name}` defaults to `{parameter.default:.200}`" if parameter.default else ""
+        return signature.outcome(False if False in answers else None if None in answers else True, remark)
+
+    return _about_signature(view, assertion, prove)
+
+
+def _may_take(signature: Signature, name: str, assertion: Assertion) -> bool | None:
+    """A name that is no parameter may still be a type or a label in the header, or a key of some options."""
+    code, function = signature.subject.code, signature.subject.definition
+    header = code.text(function.span[0], signature.body[0]).replace(function.name, "", 1)
+    is_in_header = re.search(rf"(?i)(?<![a-z_]){re.escape(name)}(?![a-z_])", header)
+    if is_in_header or not all(signature.names) or assertion.manner == "default":
+        return None
+    if assertion.position:
+        return False if len(signature.parameters) >= abs(assertion.position) and not signature.is_open else None
+    is_key = any(
+        code.qualifier(at) in signature.names or code.setting(at) == "string"
+        for at in code.mentions(name, signature.body)
+    )
+    has_options = code.language in ("javascript", "typescript", "tsx", "ruby", "lua", "php") and any(
+        re.search("(?i)opt|config|settings|params|props|args", each) for each in signature.names
+    )
+    return None if signature.is_open or is_key or has_options else False
+
+
+def _is_at(signature: Signature, at: int, position: int | None) -> bool | None:
+    if position is None or position in (at + 1, at - len(signature.parameters)):
+        return True
+    is_loose = position == at + 1 + len(signature.receiver) or (position < 0 and signature.is_open)
+    return None if is_loose else False
+
+
+def _has_default(signature: Signature, parameter: Written, claimed: str) -> bool | None:
+    if not claimed:
+        return True
+    if not parameter.default:
+        return None
+    if (holds := same_value(claimed, parameter.default)) is not False:
+        return holds
+    # The header's default may be a marker that the body replaces with the real one.
+    is_marker = literal(parameter.default) in (("null", None), ("number", -1))
+    is_in_body = f" or {claimed}" in signature.subject.code.text(*signature.body).replace("||", "or")
+    return None if is_marker or is_in_body or reassigned(signature.subject, parameter.name, signature.body) else False
+
+
+def _is_type(claimed: str, declared: str) -> bool | None:
+    """Never false, since a type has many names."""
+    if not claimed or "".join(claimed.split()) == "".join(declared.split()):
+        return True
+    return True if claimed in _TYPE_WORDS and declared.lower() in (claimed, _TYPE_WORDS[claimed]) else None
+
+
+def _is_needed(parameter: Written, manner: str) -> bool | None:
+    if manner == "optional":
+        return True if parameter.kind == "optional" else None
+    if manner == "required":
+        # Without a default it may still be left out, in a language that checks no arguments.
+        return False if parameter.kind == "optional" else None
+    return True
+
+
+def prove_returns(view: View, assertion: Assertion) -> Outcome:
+    def prove(signature: Signature) -> Outcome:
+        code, function = signature.subject.code, signature.subject.definition
+        after = code.text(signature.body[0], code.span_of(signature.header.end, signature.header.end)[1])
+        declared = re.fullmatch(r"\s*(?:->|:)?\s*([^{]+?)\s*[{:;]\s*", after[:300])
+        is_async = "async" in code.text(function.span[0], signature.body[0])
+        if declared and not is_async and _is_type(assertion.annotation, declared[1]):
+            return Outcome(True, f"{signature.subject} returns `{declared[1]}`", [signature.header])
+        return doubt(f"the header of {signature.subject} does not plainly return `{assertion.annotation}`")
+
+    return _about_signature(view, assertion, prove)

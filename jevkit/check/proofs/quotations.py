@@ -1,0 +1,125 @@
+"""Whether the code holds a quotation."""
+
+import re
+from collections.abc import Iterator
+
+from jevkit.check.assertions import Assertion
+from jevkit.check.files import Excerpt, File, Occurrence, flatten
+from jevkit.check.proofs.view import Outcome, Subject, View, about, doubt
+
+_IGNORED_IN_A_NEAR_MISS = str.maketrans("", "", " \t\n\"'`\\;,")
+
+
+def prove_contains(view: View, assertion: Assertion) -> Outcome:
+    view = view.within(assertion.path)
+
+    def inside(subject: Subject) -> Outcome:
+        definition = subject.definition
+        if assertion.manner in ("start", "end", "body"):
+            return _at_edge(subject, assertion)
+        shown = _shown(subject.view, subject.file, definition.line, definition.end)
+        # Its comment and decorators may count as part of it, and a table may hold what it only refers to.
+        lead = Excerpt(subject.file, max(1, definition.start - 3), definition.line)
+        is_whole = bool(subject.whole) and (subject.is_callable or subject.is_type)
+        return _search(shown, assertion, str(subject), is_whole and not _is_near_miss(assertion.text, lead.text))
+
+    if assertion.subject:
+        return about(view, assertion, inside) if not assertion.line else doubt("name a line or a subject, not both")
+    if view.is_closed and not assertion.line:
+        outcome = _search(list(view.excerpts), assertion, assertion.path or view.name, is_whole=True)
+        return outcome if outcome.holds is not False else outcome._replace(lines=())
+    if not view.excerpts or ((assertion.path or assertion.line) and len(view.cited_files) > 1):
+        return doubt(f"{view.name} shows no one file that the claim names")
+    file = view.excerpts[0].file
+    if assertion.line:
+        start, end = assertion.line, assertion.last_line or assertion.line
+        # A quotation of several lines may be cited by its first.
+        end = end if assertion.last_line else min(end + assertion.text.strip().count("\n"), max(end, len(file.lines)))
+        lines = view.shows(file, start, end)
+        outcome = _search(_shown(view, file, start, end), assertion, str(Excerpt(file, start, end)), bool(lines))
+        is_wrapped = outcome.holds is False and any(
+            found.start <= end and start <= found.end for found in file.occurrences(assertion.text)
+        )
+        return doubt("the text runs past those lines") if is_wrapped else outcome
+    spans = [span for part in view.each_file() for span in part.spans(part.excerpts[0].file)]
+    if assertion.path:
+        return _search(spans, assertion, file.path, bool(view.shows_all(file)))
+    return _search(spans, assertion, "the evidence", view.is_whole)
+
+
+def _shown(view: View, file: File, start: int, end: int) -> list[Excerpt]:
+    overlapping = (span for span in view.spans(file) if span.start <= end and start <= span.end)
+    return [span._replace(start=max(start, span.start), end=min(end, span.end)) for span in overlapping]
+
+
+def _search(excerpts: list[Excerpt], assertion: Assertion, where: str, is_whole: bool) -> Outcome:
+    text = assertion.text
+    found = list(_occurrences(excerpts, text))
+    if exact := [line for line, at in found if at.is_whole and _is_in_setting(line.file, at, assertion.manner)]:
+        return Outcome(True, f"the text is at {exact[0]}", exact)
+    if found:
+        line, at = found[0]
+        how = (
+            "as part of a longer word"
+            if not at.is_whole
+            else "outside a comment"
+            if assertion.manner == "comment"
+            else "in a comment"
+        )
+        return doubt(f"the text is at {line}, but {how}", line)
+    if not is_whole:
+        return doubt(f"the text is not in the cited lines, but they are not all of {where}")
+    # A sentence may quote loosely. A structured assertion means every character.
+    if assertion.manner and any(_is_near_miss(text, excerpt.text) for excerpt in excerpts):
+        return doubt(f"{where} has nearly that text")
+    return Outcome(False, f"the text is not in {where}", _most_alike(excerpts, text))
+
+
+def _occurrences(excerpts: list[Excerpt], text: str) -> Iterator[tuple[Excerpt, Occurrence]]:
+    for excerpt in excerpts:
+        for at in excerpt.file.occurrences(text, excerpt.start, excerpt.end):
+            yield excerpt._replace(start=at.start, end=at.end), at
+
+
+def _is_in_setting(file: File, at: Occurrence, manner: str) -> bool:
+    if manner not in ("code", "comment") or not (code := file.code):
+        return manner != "comment"
+    line = file.lines[at.start - 1]
+    column = [index for index, character in enumerate(line) if not character.isspace()][at.indent]
+    position = code.span_of(at.start, at.start)[0] + len(line[:column].encode(errors="replace"))
+    is_marked = manner == "code" and line[column:].startswith(("#", "//", "/*", "--"))
+    return is_marked or (code.setting(position) == "comment") == (manner == "comment")
+
+
+def _is_near_miss(quoted: str, text: str) -> bool:
+    """Whether they differ only in spacing, case, quotation marks, comment signs, or what "..." or "()" leaves out."""
+    rest = re.sub(r"(?m)^\s*(?:#+|//+|\*|--)", "", text).translate(_IGNORED_IN_A_NEAR_MISS).lower()
+    pieces = re.split(r"\.\.\.|\u2026|\(\)", quoted.removesuffix(".").translate(_IGNORED_IN_A_NEAR_MISS).lower())
+    return all(piece in rest for piece in pieces)
+
+
+def _most_alike(excerpts: list[Excerpt], text: str) -> list[Excerpt]:
+    """The line that was probably misquoted, else all that was searched."""
+    words = set(re.findall(r"\w+|\S", text))
+    best, most = excerpts, len(words) / 2
+    for excerpt in excerpts if sum(each.end - each.start for each in excerpts) < 5000 else ():
+        for number in range(excerpt.start, excerpt.end + 1):
+            if (shared := len(words.intersection(re.findall(r"\w+|\S", excerpt.file.lines[number - 1])))) > most:
+                best, most = [excerpt._replace(start=number, end=number)], shared
+    return best
+
+
+def _at_edge(subject: Subject, assertion: Assertion) -> Outcome:
+    """A function's first or last statement, or its only one."""
+    code, function = subject.code, subject.definition
+    outcome = _search([subject.whole] if subject.whole else [], assertion, str(subject), bool(subject.whole))
+    if not outcome.holds:
+        return outcome
+    block = code.node(*function.span).child_by_field_name("body")
+    parts = block.named_children if block else []
+    parts = parts[0].named_children if parts and parts[0].type == "statement_list" else parts
+    statements = [flatten(code.text(*part.byte_range)) for part in parts if code.setting(part.start_byte) != "comment"]
+    edge = {"start": statements[:1], "end": statements[-1:], "body": statements}[assertion.manner]
+    if " ".join(edge).rstrip(";") == flatten(assertion.text).rstrip(";"):
+        return outcome
+    return doubt(f"{subject} has the text, but not plainly as its {assertion.manner}")

@@ -1,0 +1,58 @@
+"""A constant's value, and a default."""
+
+from jevkit.check.assertions import Assertion
+from jevkit.check.proofs.literals import same_value
+from jevkit.check.proofs.parameters import prove_parameter, reassigned
+from jevkit.check.proofs.view import Outcome, Subject, View, about, doubt, namesakes, split_name
+
+
+def prove_value(view: View, assertion: Assertion) -> Outcome:
+    return about(view.within(assertion.path), assertion, lambda subject: _value(subject, assertion.expression))
+
+
+def _value(subject: Subject, claimed: str) -> Outcome:
+    code, definition = subject.code, subject.definition
+    if definition.kind not in ("variable", "field", "macro") or (actual := code.value(definition)) is None:
+        return doubt(f"{subject} is not plainly given a value")
+    if not (whole := subject.whole):
+        return doubt(f"{subject.view.name} holds only part of {subject}")
+    twins = [each for each in code.definitions(definition.name) if each.symbol == definition.symbol]
+    others = {code.name_position(each) for each in code.definitions(definition.name)}
+    if len(twins) > 1 or reassigned(subject, definition.name, (0, len(code.source)), others):
+        return doubt(f"{subject} is given a value more than once")
+    holds = same_value(claimed, actual) if claimed else True
+    return Outcome(holds, f"{subject} is set to `{actual:.200}` at {whole}", [whole])
+
+
+def prove_default(view: View, assertion: Assertion) -> Outcome:
+    """A name "defaults to" a value: it is a parameter, a variable, or a member of a table of defaults."""
+    view, name = view.within(assertion.path), split_name(assertion.name)[-1]
+    parameter = assertion._replace(type="parameter", name=name, manner="default")
+    owners = [subject for subject in namesakes(view, assertion.subject) if subject.header]
+    if any(owner.is_callable for owner in owners):
+        return prove_parameter(view, parameter)
+    full_name = ".".join(filter(None, (assertion.subject, assertion.name)))
+    outcomes = [
+        _value(variable, assertion.expression) if _holds_a_default(variable) else doubt(f"{variable} may be no default")
+        for variable in namesakes(view, full_name)
+        if variable.header
+    ]
+    if full_name == name:
+        functions = {
+            function.symbol
+            for file in view.cited_files
+            if file.code
+            for function in file.code.facts.definitions
+            if any(each.name == name for each in function.parameters) and view.shows(file, function.line, function.line)
+        }
+        outcomes += [prove_parameter(view, parameter._replace(subject=symbol)) for symbol in sorted(functions)]
+    if len({outcome.holds for outcome in outcomes}) != 1:
+        return doubt(f"{view.name} shows no one default for `{full_name}`")
+    return outcomes[0]
+
+
+def _holds_a_default(variable: Subject) -> bool:
+    holders = list(variable.code.around(variable.definition.span[0]))
+    return all(each.kind != "object" for each in holders) or (
+        "default" in holders[0].name.lower() and holders[0].kind == "object"
+    )

@@ -1,0 +1,214 @@
+"""What a proof may look at, and what it finds."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING, NamedTuple
+
+from jevkit.check.assertions import CITED_FILE, Assertion
+from jevkit.check.files import Excerpt, File, Files
+from jevkit.syntax.facts.model import CALLABLE_KINDS, CLASS_KINDS, Definition
+
+if TYPE_CHECKING:
+    from jevkit.check.code import Code
+
+
+class Outcome(NamedTuple):
+    # Whether the fact is so, whichever the claim expects; None when that cannot be told.
+    holds: bool | None
+    reason: str
+    lines: Sequence[Excerpt] = ()
+    lacks_subject: bool = False
+
+
+def doubt(reason: str, *lines: Excerpt) -> Outcome:
+    return Outcome(None, reason, lines)
+
+
+class View(NamedTuple):
+    excerpts: Sequence[Excerpt]
+    files: Files
+    # Every cited text is among the excerpts: none was refused, not found or from elsewhere.
+    is_whole: bool = True
+    # The excerpts are all the files that could hold the fact, so what they lack is nowhere.
+    is_closed: bool = False
+
+    @property
+    def name(self) -> str:
+        return "the tree" if self.is_closed else "the evidence"
+
+    @property
+    def cited_files(self) -> list[File]:
+        return list(dict.fromkeys(excerpt.file for excerpt in self.excerpts))
+
+    def spans(self, file: File) -> list[Excerpt]:
+        """A file's excerpts in order, joined where they touch."""
+        joined: list[Excerpt] = []
+        for excerpt in sorted((each for each in self.excerpts if each.file is file), key=lambda each: each.start):
+            if joined and excerpt.start <= joined[-1].end + 1:
+                joined[-1] = joined[-1]._replace(end=max(joined[-1].end, excerpt.end))
+            else:
+                joined.append(excerpt)
+        return joined
+
+    def shows(self, file: File, start: int, end: int) -> Excerpt | None:
+        """These lines, if they are all in the evidence."""
+        if not any(span.start <= start and end <= span.end for span in self.spans(file)):
+            return None
+        first = next(each for each in self.excerpts if each.file is file and each.start <= start <= each.end)
+        return Excerpt(file, start, end, first.evidence)
+
+    def shows_all(self, file: File) -> Excerpt | None:
+        return self.shows(file, 1, len(file.lines))
+
+    def within(self, path: str) -> View:
+        """The part that is in the file that a claim names. An ambiguous name leaves nothing."""
+        if not path or self.is_closed:
+            return self
+        files = self.cited_files
+        if path != CITED_FILE:
+            meant = self.files.named(path)
+            files = [file for file in files if file.path in meant]
+        return self._replace(excerpts=[each for each in self.excerpts if files == [each.file]])
+
+    def each_file(self) -> Iterator[View]:
+        if self.is_closed:
+            return (self._replace(excerpts=[excerpt]) for excerpt in self.excerpts)
+        return (
+            self._replace(excerpts=[each for each in self.excerpts if each.file is file]) for file in self.cited_files
+        )
+
+
+def path_matches(pattern: str, path: str) -> bool:
+    """Whether a path is that file, is in that folder, or fits that glob."""
+    pattern = os.path.normpath(pattern)
+    if pattern == ".":
+        return not path.startswith("../")
+    return (
+        path == pattern
+        or path.startswith(pattern + "/")
+        or any(fnmatchcase(path, glob) for glob in (pattern, pattern.replace("**/", "")))
+    )
+
+
+def split_name(name: str) -> list[str]:
+    return [part for part in re.split(r"::|->|[.:#]", name.removesuffix("()").lstrip("@$")) if part] or [""]
+
+
+class Subject(NamedTuple):
+    """A definition that an assertion's subject may mean."""
+
+    view: View
+    file: File
+    code: Code
+    definition: Definition
+
+    @property
+    def header(self) -> Excerpt | None:
+        return self.view.shows(self.file, self.definition.line, self.definition.line)
+
+    @property
+    def whole(self) -> Excerpt | None:
+        return self.view.shows(self.file, self.definition.line, self.definition.end)
+
+    @property
+    def is_callable(self) -> bool:
+        return self.definition.kind in CALLABLE_KINDS
+
+    @property
+    def is_type(self) -> bool:
+        return self.definition.kind in CLASS_KINDS - {"object"}
+
+    def __str__(self) -> str:
+        return f"`{self.definition.symbol}`"
+
+
+def namesakes(view: View, subject: str) -> list[Subject]:
+    """The definitions that a name may mean in the cited files, within the cited lines or not."""
+    *owners, name = split_name(subject)
+    found = []
+    for part in view.each_file():
+        file = part.excerpts[0].file
+        if name not in file.text or not (code := file.code):
+            continue
+        modules = [
+            word for word in os.path.splitext(file.path)[0].split("/") if word not in ("mod", "index", "__init__")
+        ]
+        for definition in code.definitions(name):
+            holders = definition.symbol.split(".")[:-1]
+            is_meant = not owners or owners in (holders[-len(owners) :], (modules + holders)[-len(owners) :])
+            if is_meant and definition.kind != "extension":
+                found.append(Subject(part, file, code, definition))
+    return found
+
+
+def about(view: View, assertion: Assertion, prove: Callable[[Subject], Outcome]) -> Outcome:
+    """Prove something of the subject. Every cited definition of that name must give the same answer."""
+    candidates = namesakes(view, assertion.subject)
+    if not (cited := [subject for subject in candidates if subject.header]):
+        return Outcome(None, f"{view.name} shows no definition of `{assertion.subject}`", lacks_subject=True)
+    cited = [subject for subject in cited if "declaration" not in subject.definition.flags] or cited
+    if assertion.kind and not all(is_kind(subject, assertion.kind) for subject in cited):
+        return doubt(f"`{assertion.subject}` is not plainly a {assertion.kind}")
+    first, *others = outcomes = [prove(subject) for subject in cited]
+    if any(other.holds != first.holds for other in others):
+        return doubt(f"{view.name} has {len(cited)} definitions of `{assertion.subject}`, and they differ")
+    is_against = first.holds is not None and first.holds != (assertion.expect != "absent")
+    for other in candidates:
+        # An overload or another clause is the same function; any namesake may be what a refuted claim meant.
+        is_same = other.definition.symbol == cited[0].definition.symbol and first.holds is False
+        if (is_against or is_same) and not other.header and "declaration" not in other.definition.flags:
+            uncited = other._replace(view=view._replace(excerpts=[other.file.whole()]))
+            if prove(uncited).holds == (not first.holds):
+                return doubt(
+                    f"{other.file.path}:{other.definition.line} has another `{assertion.subject}`, which differs"
+                )
+    return first._replace(lines=[line for outcome in outcomes for line in outcome.lines])
+
+
+def is_kind(subject: Subject, kind: str) -> bool | None:
+    """False only for a function taken for a type or the reverse, since the other words are used loosely."""
+    code, definition = subject.code, subject.definition
+    line = subject.file.lines[definition.line - 1]
+    keywords = re.findall(r"\w+", line[: max(0, line.find(definition.name))])
+    is_function = subject.is_callable and (definition.kind != "macro" or kind == "macro")
+    match kind:
+        case "function" | "macro":
+            fits = is_function and (kind == "function" or definition.kind == kind)
+        case "method":
+            fits = definition.kind in ("method", "constructor") or (is_function and code.language in ("ruby", "scala"))
+        case "top-level function":
+            fits = definition.kind == "function" and all(
+                outer.kind == "module" or outer == definition for outer in code.around(definition.span[0])
+            )
+        case "async function":
+            fits = is_function and "async" in keywords
+        case "type":
+            fits = subject.is_type or definition.kind == "type"
+        case "variable":
+            fits = definition.kind in ("variable", "field", "object")
+        case "constant":
+            is_marked = definition.name.isupper() or {"const", "final", "val"} & set(keywords)
+            in_group = code.node(*definition.span).type == "const_spec"
+            fits = definition.kind in ("variable", "field", "object", "macro") and bool(is_marked or in_group)
+        case _:
+            fits = kind in keywords and (subject.is_type or definition.kind in ("module", "type"))
+            fits = fits or (definition.kind == kind and kind != "class")
+    if fits:
+        return True
+    # In these a function may be a class, and a class a callable.
+    is_loose = code.language in ("javascript", "typescript", "tsx", "lua") or definition.kind in (
+        "constructor",
+        "macro",
+    )
+    is_opposite = subject.is_type if "function" in kind or kind == "method" else is_function and kind in CLASS_KINDS
+    return False if is_opposite and not is_loose else None
+
+
+_PROSE_ENDINGS = (".md", ".markdown", ".rst", ".txt", ".adoc", ".json", ".jsonl", ".toml")
+
+
+def is_prose(file: File) -> bool:
+    """Whether a file can neither define nor call anything."""
+    return file.path.endswith(_PROSE_ENDINGS)

@@ -1,0 +1,88 @@
+"""Check a report in Markdown: its citations, its quotations, and the sentences that can be proved."""
+
+import re
+from collections.abc import Iterator
+
+from jevkit.check.citations import Citation
+from jevkit.check.claims import CheckOptions, prove_anywhere, view_of
+from jevkit.check.evidence import Evidence, verify
+from jevkit.check.files import Files
+from jevkit.check.markdown import Quotation, Statement, read_markdown
+from jevkit.check.proofs.prove import all_of, prove
+from jevkit.check.proofs.view import Outcome, View, doubt
+from jevkit.check.sentences.understand import understand
+from jevkit.check.verdicts import conclude, verdict
+from jevkit.errors import JevError
+from jevkit.records import Record, Summary
+
+
+def check_report(text: str, summary: Summary, base: str = ".", options: CheckOptions | None = None) -> list[Record]:
+    return check_reports([("", text)], summary, base, options or CheckOptions())
+
+
+def check_reports(reports: list[tuple[str, str]], summary: Summary, base: str, options: CheckOptions) -> list[Record]:
+    """Verdicts on each (path, text); the path is empty for a report with no file. Nothing goes to Jev."""
+    files, verdicts, unchecked = options.files(base), [], 0
+    for number, (path, text) in enumerate(reports, 1):
+        per_line: dict[int, int] = {}
+        for part in read_markdown(text):
+            if isinstance(part, Quotation):
+                found = [_quotation(part, files)]
+            else:
+                found = list(_citations(part, files))
+                if proved := _sentence(part, files, options.find):
+                    found.append(verdict("", 0, part.text, proved))
+                unchecked += not proved and bool(re.search(r"[^\W\d]", part.readings[-1]))
+            for record in found:
+                per_line[part.line] = per_line.get(part.line, 0) + 1
+                record |= {"id": f"L{part.line}.{per_line[part.line]}", "request": number}
+                verdicts.append(record | ({"origin": {"path": path, "line": part.line}} if path else {}))
+    summary.count("unchecked", unchecked)
+    if not verdicts:
+        raise JevError(f"the report has no citation, quotation or sentence that can be checked ({unchecked} unchecked)")
+    return conclude(verdicts, options.fail_on, summary, base)
+
+
+def _evidence(cited: Citation, files: Files, text: str = "") -> Evidence:
+    """Reports shorten paths, so the end of one file's path will do."""
+    named = files.named(cited.path)
+    if len(named) > 1 and not text:
+        return Evidence(str(cited), str(cited), "refused", f"{len(named)} files have that name")
+    source = str(cited._replace(path=named[0]) if len(named) == 1 else cited)
+    return verify({"id": str(cited), "source": source} | ({"text": text} if text else {}), files)
+
+
+def _on_evidence(evidence: Evidence, claim: str, if_right: str) -> Record:
+    holds = {"verified": True, "moved": False, "not_found": False}.get(evidence.state)
+    record = verdict("", 0, claim, Outcome(holds, evidence.detail or if_right, evidence.excerpts), [evidence])
+    # The text is real and its place is wrong.
+    return record | {"verdict": "mixed"} if evidence.state == "moved" else record
+
+
+def _citations(statement: Statement, files: Files) -> Iterator[Record]:
+    for cited in statement.citations:
+        evidence = _evidence(cited, files)
+        if cited.start is None:
+            evidence = evidence._replace(excerpts=())
+        yield _on_evidence(evidence, f"{cited} exists.", "the place exists; that shows nothing of what is said of it")
+
+
+def _quotation(quotation: Quotation, files: Files) -> Record:
+    evidence = _evidence(quotation.source, files, quotation.text)
+    return _on_evidence(evidence, f"The quotation is from {quotation.source}.", "the text is there")
+
+
+def _sentence(statement: Statement, files: Files, find: bool) -> Outcome | None:
+    if not (assertions := next(filter(None, map(understand, statement.readings)), None)):
+        return None
+    evidence = [_evidence(cited, files) for cited in statement.context]
+    view = view_of(evidence, files)
+    outcome = all_of(prove(view, assertion) for assertion in assertions) if evidence else doubt("")
+    if outcome.holds is None and evidence and all(each.subject or each.path for each in assertions):
+        # A report cites a line to point at a definition, so the rest of that file is evidence too.
+        cited_as = {excerpt.file: excerpt.evidence for excerpt in view.excerpts}
+        whole = View([file.whole(name) for file, name in cited_as.items()], files)
+        outcome = all_of(prove(whole, assertion) for assertion in assertions)
+    if outcome.holds is None:
+        return prove_anywhere(assertions, files) if find else None
+    return outcome

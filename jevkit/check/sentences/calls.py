@@ -1,0 +1,112 @@
+"""Sentences on what a function calls."""
+
+import re
+
+from jevkit.check.assertions import Assertion
+from jevkit.check.sentences.grammar import about, rule, unprovable
+from jevkit.check.sentences.phrases import CITED_LINES, NotUnderstood, Sentence, items, match
+
+_CUES = "call calls calling called invoke invokes invoking invoked delegate delegates"
+_CALLS = "(?:(?:calls?|invokes?)(?: into)?|delegates? to|(?:makes?|contains?|has|have) (?:a |any )?calls? to)"
+_CALLED = "(?:called|invoked)"
+
+
+def _call(sentence: Sentence, words: str, directly: str = "") -> list[Assertion]:
+    manner = "directly" if directly else ""
+    if written := re.fullmatch(r"([\w$.:>-]+)\((?!\.\.\.\)|\)).+\)", sentence.word(words)):
+        return [
+            Assertion("calls", callee=written[1]),
+            Assertion("contains", text=written[0], manner="code", refutable=False),
+        ]
+    if not (name := match(r"(?:the (?:(?:function|method|helper) )?)?(\S+)(?: function| method| helper)?", words)):
+        raise NotUnderstood
+    if words.lower() == f"the {name[1].lower()}" and not sentence.is_code(name[1]):
+        raise NotUnderstood
+    return [Assertion("calls", callee=sentence.name(name[1]), manner=manner, refutable=sentence.is_code(name[1]))]
+
+
+def _caller(sentence: Sentence, words: str) -> Assertion:
+    return Assertion("calls") if match(CITED_LINES, words) else sentence.thing(words)
+
+
+@rule(
+    _CUES,
+    "{who} (?:NOT) (?:{directly:directly} )?" + _CALLS + " {callees}(?: {itself:directly}| at all| anywhere)?",
+    "{who} (?:makes|contains|has) no calls? to {callees}",
+    "{who} (?:calls|invokes) neither {callees:.+ nor .+}",
+    "{callees} (?:is|are) (?:not|never) " + _CALLED + "(?: {directly:directly})? (?:by|from|in|inside|within) {who}",
+    "there (?:is|are) no calls? to {callees} (?:in|inside|within) {who}",
+)
+def _never_calls(sentence: Sentence, who: str, callees: str, directly: str = "", itself: str = "") -> list[Assertion]:
+    caller = _caller(sentence, who)
+    return [
+        assertion
+        for callee in items(callees.replace(" nor ", " or "), "or")
+        for assertion in about(caller, *_call(sentence, callee, directly or itself), negated="not")
+    ]
+
+
+@rule(
+    _CUES,
+    "{who} (?:{directly:directly} |also |does |works by (?=calling))?(?:calling|" + _CALLS + ") {callees}"
+    "(?: {itself:directly}| internally)?(?:,? (?:but|and) (?:not|never) {others})?",
+    "{callees} (?:is|are|gets) " + _CALLED + "(?: {directly:directly})? (?:by|from|in|inside|within) {who}",
+    "there is a call to {callees} (?:in|inside|within) {who}",
+)
+def _calls(
+    sentence: Sentence, who: str, callees: str, directly: str = "", itself: str = "", others: str = ""
+) -> list[Assertion]:
+    facts = [fact for callee in items(callees) for fact in _call(sentence, callee, directly or itself)]
+    assertions = [fact for caller in items(who) for fact in about(_caller(sentence, caller), *facts)]
+    return assertions + (_never_calls(sentence, who, others) if others else [])
+
+
+@rule(
+    _CUES,
+    "{who} (?:first )?"
+    + _CALLS
+    + " {earlier}(?: first)?,? (?:and then|then|followed by|before)(?: calls| calling)? {later}",
+    "{who} " + _CALLS + " {later} after(?: calling)? {earlier}",
+)
+def _calls_in_order(sentence: Sentence, who: str, earlier: str, later: str) -> list[Assertion]:
+    if not (sentence.is_code(earlier) and sentence.is_code(later)):
+        raise NotUnderstood
+    (first, *_), (second, *_) = calls = _call(sentence, earlier), _call(sentence, later)
+    order = Assertion("calls_in_order", names=(first.callee, second.callee))
+    # With a bare "before" or "after", the other name may be something that this function does not call itself.
+    if not re.search(r"then|followed by|calling", sentence.words):
+        return about(sentence.thing(who), *(call._replace(refutable=False) for call in calls[0] + calls[1]), order)
+    return about(sentence.thing(who), *calls[0], *calls[1], order)
+
+
+@rule(
+    _CUES,
+    "{who} always " + _CALLS + " {callee}",
+    "{who} " + _CALLS + " {callee} (?:(?:exactly |only )?(?:once|twice)|with MARK|in a loop)",
+)
+def _calls_somehow(sentence: Sentence, who: str, callee: str) -> list[Assertion]:
+    return about(sentence.thing(who), *_call(sentence, callee), unprovable("when and how a call is made"))
+
+
+@rule("itself recursive", "{who} (?:calls itself(?: recursively)?|is recursive)")
+def _recurses(sentence: Sentence, who: str) -> list[Assertion]:
+    thing = sentence.thing(who)
+    return about(thing, Assertion("calls", callee=thing.subject, refutable=False))
+
+
+_HERE = "(?: {here:here|in (?:" + CITED_LINES + ")})?"
+
+
+@rule(
+    "only sole",
+    "only {who} (?:calls|invokes) {callee}" + _HERE,
+    "{who} is the (?:only|sole) caller of {callee}" + _HERE,
+    "{who} is the (?:only|sole) (?:function|method|place)" + _HERE + " that (?:calls|invokes) {callee}",
+    "{callee} is (?:only " + _CALLED + "|" + _CALLED + " only) (?:by|from|in) {who}" + _HERE,
+    "the (?:only|sole) caller of {callee}" + _HERE + " is {who}",
+)
+def _only_caller(sentence: Sentence, who: str, callee: str, here: str = "") -> list[Assertion]:
+    call, *written = _call(sentence, callee)
+    if written or (thing := sentence.thing(who)).path:
+        raise NotUnderstood
+    return about(thing, call, Assertion("only_caller", callee=call.callee, manner="cited" if here else ""))

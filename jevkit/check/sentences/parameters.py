@@ -1,0 +1,123 @@
+"""Sentences on a function's signature."""
+
+import re
+
+from jevkit.check.assertions import Assertion
+from jevkit.check.sentences import phrases
+from jevkit.check.sentences.grammar import about, rule
+from jevkit.check.sentences.phrases import NotUnderstood, Sentence, items, match
+
+_CUES = "take takes accept accepts has have expects receives parameter parameters argument arguments param params"
+_TAKES = "(?:takes?|accepts?|expects?|receives?|has|have)"
+_TYPE_WORD = "boolean|bool|string|integer|int|float"
+_DEFAULT = (
+    r"(?:,? (?:(?:that|which) defaults to|defaulting to|with (?:a |the )?default(?: value)?(?: of)?) (?P<default>.+))?"
+)
+
+
+def _parameter(sentence: Sentence, words: str, is_known: bool = False) -> Assertion:
+    """One parameter, as in "an optional `key` argument of type `str`". `is_known`: the clause has the noun already."""
+    parts = match(
+        rf"(?:(?:an?|the) )?(?:(?P<manner>optional|required) )?(?:(?P<type_word>{_TYPE_WORD}) )?"
+        r"(?:(?P<before>parameter|argument|param) (?:named |called )?|(?P<typed>\S+) (?:parameter )?(?:named|called) )?"
+        rf"(?P<name>[^\s,]+)(?: (?P<after>parameter|argument|param|flag))?(?: of type (?P<type>[^\s,]+))?{_DEFAULT}",
+        words,
+    )
+    if not parts:
+        raise NotUnderstood
+    if parts["typed"] and not (sentence.is_code(parts["typed"]) or parts["typed"].istitle()):
+        raise NotUnderstood
+    types = [sentence.word(parts[slot]) for slot in ("type_word", "typed", "type") if parts[slot]]
+    if declared := re.fullmatch(r"(\w+)(?:: ?([^=:][^=]*?))?(?: ?= ?(.+))?", sentence.word(parts["name"])):
+        types += [declared[2]] if declared[2] else []
+    is_short = not declared or declared[0] == declared[1]
+    is_known = is_known or any(parts[slot] for slot in ("before", "typed", "after"))
+    if len(types) > 1 or not (is_known or sentence.is_code(parts["name"])):
+        raise NotUnderstood
+    return Assertion(
+        "parameter",
+        name=declared[1] if declared and not is_short else sentence.name(parts["name"]),
+        annotation="".join(types),
+        expression=sentence.value(parts["default"]) if parts["default"] else (declared and declared[3]) or "",
+        manner=(parts["manner"] or "").lower(),
+        # Without the noun, "takes a `Duration`" may name a type; unmarked, "a callback argument" may describe one.
+        refutable=is_known and (sentence.is_code(parts["name"]) or bool(re.search(" (?:named|called) ", words))),
+    )
+
+
+@rule(
+    _CUES,
+    "{who} " + _TAKES + " (?:exactly |only |just )?{count:a single|\\w+} (?:PARAMETER)s?"
+    "(?:(?::|,| \\(| named| called) ?{names}\\)?,?)?",
+    "{who} (?:does not|never) " + _TAKES + " {count:any} (?:PARAMETER)s",
+)
+def _count(sentence: Sentence, who: str, count: str, names: str = "") -> list[Assertion]:
+    number = 0 if count == "any" and " not " in sentence.words else phrases.count(count)
+    if names and len(items(names)) != number:
+        raise NotUnderstood
+    named = [_parameter(sentence, words, is_known=True) for words in items(names)] if names else []
+    if number == 1 and named and not re.search("exactly|only|just|single", sentence.words):
+        # "One parameter named x" need not be the only one.
+        return about(sentence.thing(who), Assertion("parameters", count=1, refutable=False), *named)
+    return about(sentence.thing(who), Assertion("parameters", count=number), *named)
+
+
+@rule(
+    "order",
+    "{who} " + _TAKES + " (?:its |the )?(?:PARAMETER)s in (?:the|this) order:? {names}",
+    "{who} " + _TAKES + " (?:the (?:PARAMETER)s )?{names},? in that order",
+    "the (?:PARAMETER)s (?:of|to) {who} are {names},? in that order",
+    "the (?:PARAMETER) order (?:of|for|in) {who} is {names}",
+)
+def _order(sentence: Sentence, who: str, names: str) -> list[Assertion]:
+    listed = tuple(sentence.name(words) for words in items(names))
+    return about(sentence.thing(who), Assertion("parameters", names=listed, manner="in order"))
+
+
+@rule(
+    _CUES,
+    "the {position:\\w+} PARAMETER (?:of|to) {who} is (?:named |called )?{what}",
+    "{who}'s {position:\\w+} PARAMETER is (?:named |called )?{what}",
+    "{who} " + _TAKES + " {what} as (?:its|the) {position:\\w+} PARAMETER",
+    "{what} is the {position:\\w+} PARAMETER (?:of|to) {who}",
+)
+def _position(sentence: Sentence, who: str, position: str, what: str) -> list[Assertion]:
+    is_name = not match(r"an? \S+", what)
+    parameter = _parameter(sentence, what, is_name)._replace(position=phrases.ordinal(position))
+    # "The first parameter is required" names no parameter.
+    return about(sentence.thing(who), parameter._replace(manner=parameter.manner or "positional"))
+
+
+@rule(
+    _CUES,
+    "{who} " + _TAKES + " {noun:(?:the )?(?:PARAMETER)s}(?: named| called)? {what}",
+    "{who} " + _TAKES + " (?:the )?{what} (?:as )?{noun:(?:its )?(?:PARAMETER)s}",
+    "{who} " + _TAKES + " {what} as {noun:an? PARAMETER}",
+    "{what} is {noun:an? PARAMETER} (?:of|to) {who}",
+    "the {noun:(?:PARAMETER)s} (?:of|to) {who} (?:are|include) {what}",
+    "{who} (?:{negated:does not|never} )?(?:takes?|accepts?|expects?) {what}",
+    "{who} (?:{negated:does not} )?(?:has|have) {what:.*PARAMETER.*}",
+    "{who} " + _TAKES + " {negated:no} {what:.*PARAMETER.*}",
+)
+def _takes(sentence: Sentence, who: str, what: str, noun: str = "", negated: str = "") -> list[Assertion]:
+    members = [what] if " default" in what and " and " not in what else items(what)
+    facts = [_parameter(sentence, words, bool(noun)) for words in members]
+    if len(facts) > 1 and "include" not in sentence.words:
+        # A list reads as the whole list, though it need not be.
+        facts.append(Assertion("parameters", count=len(facts), refutable=False))
+    return about(sentence.thing(who), *facts, negated=negated)
+
+
+@rule(
+    "optional required",
+    "(?:the )?{what}(?: PARAMETER)? (?:of|to|in) {who} is {manner:optional|required}",
+    "{who}'s {what} PARAMETER is {manner:optional|required}",
+)
+def _optional(sentence: Sentence, who: str, what: str, manner: str) -> list[Assertion]:
+    parameter = Assertion("parameter", name=sentence.name(what), manner=manner.lower(), refutable=False)
+    return about(sentence.thing(who), parameter)
+
+
+@rule("returns return", "{who} returns an? {annotation:\\S+}", "the return type of {who} is {annotation:\\S+}")
+def _returns(sentence: Sentence, who: str, annotation: str) -> list[Assertion]:
+    return about(sentence.thing(who), Assertion("returns", annotation=sentence.word(annotation)))

@@ -1,0 +1,66 @@
+"""Sentences that quote the code."""
+
+import re
+
+from jevkit.check.assertions import Assertion
+from jevkit.check.sentences.grammar import denied, rule
+from jevkit.check.sentences.phrases import NotUnderstood, Sentence, items, match
+
+# Where a quotation must be, by the noun that introduces it.
+_MANNERS = {
+    **dict.fromkeys("line statement expression code call check condition assignment literal".split(), "code"),
+    **dict.fromkeys("text string phrase word words substring snippet message".split(), "text"),
+    "comment": "comment",
+    "string literal": "code",
+    "error message": "code",
+}
+_NOUN = "|".join(_MANNERS)
+
+
+def _quoted(sentence: Sentence, container: Assertion, words: str) -> Assertion:
+    parts = match(rf"(?:(?:the|an?) (?:(?:exact|literal|following) )?({_NOUN}):? )?(.)", words)
+    if not parts:
+        raise NotUnderstood
+    manner = _MANNERS[parts[1].lower()] if parts[1] else "code" if container.subject else "text"
+    text = sentence.quotation(parts[2])
+    # "`Session` contains `close`" may be about what it inherits.
+    is_name = not parts[1] and container.subject and re.fullmatch(r"[\w$]+", text)
+    return container._replace(text=text, manner=manner, refutable=not is_name)
+
+
+@rule(
+    "contain contains include includes has have read reads say says appear appears occur occurs present there",
+    "{who} (?:{negated:NOT} )?(?:contains?|includes?) {quotes}",
+    "{who} (?:{negated:NOT} )?(?:has|have) {quotes:(?:the|an?) .+ .+}",
+    "{quotes} (?:{negated:NOT} )?(?:appears?|occurs?|is present)(?: verbatim| anywhere)? (?:in|inside|on|at) {who}",
+    "{place:in .+},? there is {quotes}",
+)
+def _contains(sentence: Sentence, quotes: str, who: str = "", place: str = "", negated: str = "") -> list[Assertion]:
+    container = sentence.container(who or place[3:])
+    return denied([_quoted(sentence, container, words) for words in items(quotes)], negated)
+
+
+@rule("read reads say says is", "{who} (?:reads?|says?):? {quote:MARK}", "{who:line \\d.*} is {quote:MARK}")
+def _reads(sentence: Sentence, who: str, quote: str) -> list[Assertion]:
+    # A function that "reads `x`" reads a variable or a file.
+    if (container := sentence.container(who)).subject or (container.path and not container.line):
+        raise NotUnderstood
+    return [_quoted(sentence, container, quote)]
+
+
+@rule("comment", "(?:the|a) comment (?:in|inside|at|on) {where} (?:says|reads|contains):? {quote:MARK}")
+def _comment(sentence: Sentence, where: str, quote: str) -> list[Assertion]:
+    return [sentence.container(where)._replace(text=sentence.quotation(quote), manner="comment")]
+
+
+@rule(
+    "starts begins ends body",
+    "{who} {manner:starts|begins|ends} with (?:the (?:line|statement) )?{quote:MARK}",
+    "{who}'s (?:whole |entire )?{manner:body} is (?:just |simply )?{quote:MARK}",
+    "the (?:whole |entire )?{manner:body} of {who} is (?:just |simply )?{quote:MARK}",
+)
+def _edge(sentence: Sentence, who: str, manner: str, quote: str) -> list[Assertion]:
+    if not (container := sentence.container(who)).subject:
+        raise NotUnderstood
+    edge = {"ends": "end", "body": "body"}.get(manner.lower(), "start")
+    return [container._replace(text=sentence.quotation(quote), manner=edge)]
