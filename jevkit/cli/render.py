@@ -1,6 +1,7 @@
 """jev-render"""
 
 import io
+import json
 import math
 import os
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ import click
 
 from jevkit.cli.output import Output, output_options
 from jevkit.cli.runner import Console, command, run
+from jevkit.errors import JevError
 from jevkit.judge.outcome import conclude
 from jevkit.records import FAILED, Record, Summary, read_records
 from jevkit.render import gate
@@ -77,7 +79,24 @@ def render(
         _use_baseline(findings, summary, baseline, write_baseline, is_gate)
     if is_gate:
         gate.settle(findings, summary)
-    output.show(select(records, top, min_score, keep_order), fail_above=fail_above, save_pack=_save_pack)
+    try:
+        output.show(select(records, top, min_score, keep_order), fail_above=fail_above, save_pack=_save_pack)
+    except TypeError, KeyError, AttributeError, ValueError:
+        _blame_a_record(records)
+        raise
+
+
+def _blame_a_record(records: list[Record]) -> None:
+    """Records are held to their whole schemas only after a failure, since that costs more than rendering them."""
+    from importlib.resources import files
+
+    from jsonschema import Draft202012Validator
+
+    for kind in ("fragment", "verdict"):
+        validator = Draft202012Validator(json.loads((files("jevkit") / "schemas" / f"{kind}.json").read_bytes()))
+        errors = (error for record in records if record["kind"] == kind for error in validator.iter_errors(record))
+        if error := next((error for error in errors if error.path), None):
+            raise JevError(f"a {kind} record does not follow schemas/{kind}.json at {error.json_path}")
 
 
 def _save_pack(fragments: Sequence[Record]) -> str | None:

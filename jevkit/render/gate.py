@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from jevkit.errors import JevError
 from jevkit.records import FAILED, FOUND, NOTHING_FOUND, Record, Summary
 
 # A finding shares its exit code with a search that found nothing.
@@ -10,7 +11,10 @@ HAS_FINDINGS = NOTHING_FOUND
 
 def threshold_of(record: Record, fail_above: float | None) -> float | None:
     """The probability over which a record is a finding; None for one that Jev did not score, or with no limit."""
-    threshold: float | None = record.get("rule", {}).get("threshold", fail_above) if _is_judged(record) else None
+    if not _is_judged(record) or (threshold := record.get("rule", {}).get("threshold", fail_above)) is None:
+        return None
+    if not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
+        raise JevError(f"{record['path']}: its rule's threshold must be a number from 0 to 1")
     return threshold
 
 

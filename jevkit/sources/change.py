@@ -9,8 +9,7 @@ from jevkit.config.settings import FILE_BYTES
 from jevkit.errors import JevError
 from jevkit.parallel import ordered_map
 from jevkit.records import Record, Summary
-from jevkit.sources.compare import Edit as Edit
-from jevkit.sources.compare import compare
+from jevkit.sources.compare import Edit, compare
 from jevkit.sources.hunks import patch_fragments
 from jevkit.sources.revision import Objects, Revision, merge_base, open_objects
 from jevkit.sources.touched import ABSENT, LINK, SUBMODULE, Touched, ignored_by, touched_paths

@@ -73,8 +73,8 @@ def patch_fragments(patch: FilePatch, old_text: str | None, new_text: str | None
 
 
 def _with_patch(place: Record, patch: str, change: str, marks: list[int]) -> Record:
-    fields = {name: value for name, value in place.items() if name not in ("kind", "id")}
-    return fragment(**fields | {"marks": marks, "change": change, "patch": patch})
+    fields = {name: value for name, value in place.items() if name not in ("kind", "id", "marks")}
+    return fragment(**fields, marks=marks, change=change, patch=patch)
 
 
 def _masked_place(place: Record, lines: dict[int, str], hidden: dict[int, str]) -> Record:
