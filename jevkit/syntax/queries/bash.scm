@@ -1,0 +1,3 @@
+(function_definition name: (_) @name) @definition.function
+(command name: (command_name (word) @name)) @call
+(command argument: (word) @use)
