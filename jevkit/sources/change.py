@@ -14,7 +14,7 @@ from jevkit.sources.hunks import patch_fragments
 from jevkit.sources.revision import Objects, Revision, merge_base, open_objects
 from jevkit.sources.touched import ABSENT, LINK, SUBMODULE, Touched, ignored_by, touched_paths
 from jevkit.sources.unified import FilePatch
-from jevkit.sources.unjudged import check_secret, has_nul, note_unjudged, passes_for_text
+from jevkit.sources.unjudged import check_secret, has_nul, note_unjudged, passes_for_text, poses_as_utf16
 from jevkit.tree.exclusions import IGNORE_FILES, IgnoreFiles
 from jevkit.tree.git import git
 from jevkit.tree.roots import Paths, work_tree
@@ -140,15 +140,7 @@ class _Change:
         # A checkout may turn LF into CRLF.
         if not sides or (has_same_mode and is_whole and len({data.replace(b"\r\n", b"\n") for data in sides}) == 1):
             return None
-        for data in sides:
-            check_secret(path, data)
-        if has_nul(sides[-1]):
-            was_text = old and not has_nul(old) and not old.startswith(_LFS_POINTER)
-            if was_text or passes_for_text(path, sides[-1]):
-                raise Skipped("nul_bytes", "it may be text, but it holds NUL bytes")
-            raise Skipped("binary", "a binary file")
-        if not is_whole:
-            raise Skipped("too_large", FILE_BYTES.exceeded())
+        _check_judgeable(path, sides, is_whole)
         old_text, new_text = None if old is None or has_nul(old) else decode(old), None if new is None else decode(new)
         has_bad_bytes = is_damaged(sides[-1], new_text or old_text or "")
         if has_same_mode and old_text == new_text:
@@ -196,3 +188,19 @@ class _Change:
         if entry.new_id and not os.path.lexists(absolute):
             return self._stored(entry.new_mode, entry.new_id, objects)
         return read_bytes(absolute, limit=2**63, most=self._limit + 1)
+
+
+def _check_judgeable(path: str, sides: Sequence[bytes], is_whole: bool) -> None:
+    """Raise `Skipped` unless the file can be shown to a judge. `sides` are its old and new bytes, or the only ones."""
+    for data in sides:
+        check_secret(path, data)
+    first, last = sides[0], sides[-1]
+    if has_nul(last):
+        was_text = first and not has_nul(first) and not first.startswith(_LFS_POINTER)
+        if was_text or passes_for_text(path, last):
+            raise Skipped("nul_bytes", "it may be text, but it holds NUL bytes")
+        raise Skipped("binary", "a binary file")
+    if not is_whole:
+        raise Skipped("too_large", FILE_BYTES.exceeded())
+    if poses_as_utf16(last):
+        raise Skipped("undecodable", "it is marked as UTF-16, but holds plain ASCII")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jevkit.errors import JevError
-from jevkit.tree.git import git, start_git
+from jevkit.tree.git import git
 
 ABSENT, LINK, SUBMODULE = "000000", "120000", "160000"
 
@@ -66,7 +66,7 @@ def ignored_by(root: str, ignore_files: set[str]) -> list[str]:
     ignored = git(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
     # ./ keeps a name that starts with a colon from being read as a pattern.
     asked = b"".join(b"./" + name + b"\0" for name in ignored.split(b"\0")[:-1])
-    fields = _names(start_git(root, "check-ignore", "-z", "--verbose", "--stdin").communicate(asked)[0])
+    fields = _names(git(root, "check-ignore", "-z", "--verbose", "--stdin", stdin=asked)) if asked else []
     return [path[2:] for source, path in zip(fields[::4], fields[3::4], strict=True) if source in ignore_files]
 
 

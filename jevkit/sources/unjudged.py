@@ -1,6 +1,7 @@
 """Which changed files a gate may pass over, and how the others that cannot be judged are made to fail it."""
 
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 
 from jevkit.records import Summary
 from jevkit.syntax.languages import TEXT, language_of
@@ -29,6 +30,11 @@ def passes_for_text(path: str, data: bytes) -> bool:
         return True
     head = decode(data[:HEAD_BYTES]).replace("\0", "")
     return bool(head) and len(_NOT_TEXT.findall(head)) <= len(head) // 100
+
+
+def poses_as_utf16(data: bytes) -> bool:
+    """Whether a byte-order mark turns plain code into gibberish for us, while a shell would still run it."""
+    return data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) and bool(re.search(rb"[a-z (){};|$/._-]{10}", data))
 
 
 def note_unjudged(summary: Summary, path: str, skipped: Skipped) -> None:

@@ -270,6 +270,7 @@ def test_a_new_gitignore_rule_hides_no_untracked_file(based):
         ("evil.dat", b"# \0\n" + PAYLOAD.encode(), "NUL"),
         ("evil.dat", PAYLOAD.encode("utf-16-le"), "NUL"),
         ("notes", PNG + PAYLOAD.encode(), "NUL"),
+        ("evil.sh", b"\xff\xfe\n" + PAYLOAD.encode(), "UTF-16"),
         ("latin.txt", b"caf\xe8\n", "UTF-8"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 18 else "",

@@ -123,6 +123,12 @@ def test_ignore_rules_hold_unless_the_diff_edits_them(repo):
     assert read(repo, repo.git("show", "--", "evil.py"))[0] == []
 
 
+def test_a_move_into_an_ignored_folder_is_still_seen_to_leave(repo):
+    repo.write({".jevignore": "old/\n", "old/keep": "", "f.py": BEFORE}).commit().git("mv", "f.py", "old/f.py")
+    (fragment,), _ = read(repo, repo.git("diff", "HEAD"))
+    assert (fragment["path"], fragment["change"]) == ("f.py", "deleted")
+
+
 def test_an_empty_diff_is_partial_since_git_may_have_failed(repo):
     assert read(repo, "")[1].stops == ["no_input"]
 
