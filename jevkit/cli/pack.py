@@ -9,7 +9,6 @@ from jevkit.cli.runner import Console, command, run
 from jevkit.errors import JevError
 from jevkit.judge.batches import pack_records
 from jevkit.judge.options import RemoteOptions
-from jevkit.judge.rules import asked_rule, read_rules
 
 
 @command(
@@ -52,11 +51,10 @@ def pack(
     tokens. QUERY defaults to the one that jev-rank was given. Reads all of its input first, to put the most promising
     fragments in front and to check the caps on the whole run.
     """
-    rules = [*map(asked_rule, ask), *(rule for path in rule_files for rule in read_rules(path))]
-    if rules and query is not None:
+    if (ask or rule_files) and query is not None:
         raise JevError("give a QUERY or questions, not both; each question needs its own --ask")
     remote = remote._replace(roots=tuple(map(os.path.realpath, folders)))
-    console.emit(pack_records(console.read("fragment records"), query, rules, remote, console.summary))
+    console.emit(pack_records(console.read("fragment records"), query, ask, rule_files, remote, console.summary))
 
 
 def main() -> None:

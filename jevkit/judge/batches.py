@@ -10,7 +10,7 @@ from jevkit.judge.caps import Caps
 from jevkit.judge.options import RemoteOptions, names_credentials, real_path, why_local
 from jevkit.judge.packing import MOST_QUESTIONS, plan
 from jevkit.judge.questions import REVIEW_STATE, Wording, search_state
-from jevkit.judge.rules import Rule
+from jevkit.judge.rules import Rule, asked_rule, read_rules
 from jevkit.judge.wire import estimate_tokens
 from jevkit.records import Record, Summary
 from jevkit.tree.secrets import mask_fragments
@@ -22,14 +22,13 @@ _EARLIER_ANSWER = ("score", "judge", "explain", "rule", "order", "suppressed")
 def pack_records(
     records: Iterable[Record],
     query: str | None,
-    rules: Sequence[Rule],
+    asked: Sequence[str],
+    rule_files: Sequence[str],
     remote: RemoteOptions,
     summary: Summary,
     base: str = ".",
 ) -> Iterator[Record]:
     """Other records as they come, then the batches, most promising first."""
-    if twice := [name for name, count in Counter(rule.record["id"] for rule in rules).items() if count > 1]:
-        raise JevError(f"the rule {twice[0]} is given twice")
     fragments, ranked_for = [], None
     for record in records:
         if record["kind"] == "fragment":
@@ -38,6 +37,9 @@ def pack_records(
             ranked_for = record["text"]
         else:
             yield record
+    rules = [*map(asked_rule, asked), *(rule for path in rule_files for rule in read_rules(path, summary, base))]
+    if twice := [name for name, count in Counter(rule.record["id"] for rule in rules).items() if count > 1]:
+        raise JevError(f"the rule {twice[0]} is given twice")
     fragments = _without_credentials(fragments, bool(rules), summary, base)
     wording = Wording(roots := remote.run_roots(base), base)
     if rules:
@@ -79,7 +81,7 @@ def _under_rules(fragments: Iterable[Record], rules: Sequence[Rule], wording: Wo
         _unanswered(fragment) | {"rule": rule.record}
         for fragment in fragments
         for rule in rules
-        if rule.covers(wording.name(fragment["path"]))
+        if rule.covers(*wording.names(fragment["path"]))
     ]
 
 

@@ -46,7 +46,8 @@ class Client:
         self._connect = partial(
             httpx.Client,
             headers=headers | ({"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}),
-            verify=httpx.create_ssl_context(),
+            # Loading the certificates takes 20 ms, and a plain HTTP server shows none.
+            verify=self._url.scheme == "https" and httpx.create_ssl_context(),
             trust_env=self._url.host not in _LOOPBACK,
             follow_redirects=False,
         )

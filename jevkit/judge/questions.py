@@ -4,6 +4,7 @@ Each fragment is a question of its own, with its path and no line numbers. Its s
 neighbours nor on edits elsewhere in the file, and can be cached alone.
 """
 
+import os
 from collections.abc import Sequence
 
 from jevkit.judge.options import real_path
@@ -27,15 +28,18 @@ class Wording:
 
     def __init__(self, roots: Sequence[str], base: str) -> None:
         self._roots = roots
-        self._base = base
-        self._names: dict[str, str] = {}
+        self._base = os.path.realpath(base)
+        self._names: dict[str, tuple[str, ...]] = {}
 
-    def name(self, path: str) -> str:
+    def names(self, path: str) -> tuple[str, ...]:
+        """As it is spelled, then with links resolved."""
         if path not in self._names:
-            real = real_path(path, self._base)
-            root = next((root for root in self._roots if is_within(real, root)), None)
-            self._names[path] = real[len(root) :].lstrip("/") if root else path
+            places = os.path.normpath(os.path.join(self._base, path)), real_path(path, self._base)
+            self._names[path] = tuple(filter(None, map(self._under_root, places))) or (path,)
         return self._names[path]
+
+    def _under_root(self, absolute: str) -> str | None:
+        return next((absolute[len(root) :].lstrip("/") for root in self._roots if is_within(absolute, root)), None)
 
     def question(self, fragment: Record) -> Question:
         """What its rule asks, or else whether it is relevant to the state's query."""
@@ -48,7 +52,7 @@ class Wording:
         )
 
     def _excerpt(self, fragment: Record) -> str:
-        lines = [f"File: {self.name(fragment['path'])}"]
+        lines = [f"File: {self.names(fragment['path'])[0]}"]
         if symbol := fragment.get("symbol"):
             lines.append(f"In: {symbol}")
         if patch := fragment.get("patch"):

@@ -1,15 +1,16 @@
 """The questions of `jev-pack --ask` and `--rules`."""
 
+import os
 import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import xxhash
 
-from jevkit.config.store import read_toml
 from jevkit.errors import JevError
-from jevkit.records import Record
+from jevkit.records import Record, Summary
 from jevkit.tree.secrets import mask
+from jevkit.tree.text import decode
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -34,8 +35,8 @@ class Rule(NamedTuple):
     record: Record
     globs: GitIgnoreSpec | None = None
 
-    def covers(self, path: str) -> bool:
-        return self.globs is None or self.globs.match_file(path)
+    def covers(self, *names: str) -> bool:
+        return self.globs is None or any(map(self.globs.match_file, names))
 
 
 def asked_rule(question: str) -> Rule:
@@ -47,8 +48,32 @@ def asked_rule(question: str) -> Rule:
     return Rule({"id": f"{words}-{digest}", "question": question})
 
 
-def read_rules(path: str) -> list[Rule]:
-    document = read_toml(path)
+def read_rules(path: str, summary: Summary, base: str = ".") -> list[Rule]:
+    """When the input is a change, the rules from before it win, or it could exempt itself by editing them."""
+    from jevkit.sources.revision import text_before_change
+
+    with open(os.path.join(base, path), "rb") as file:
+        rules = _parse(decode(file.read()), path)
+    if (old_text := text_before_change(path, summary, base)) is None:
+        return rules
+    try:
+        old_rules = _parse(old_text, path)
+    except JevError as error:
+        summary.notice(f"the rules from before the change cannot be used: {error}")
+        return rules
+    if edited := [rule.record["id"] for rule in old_rules if rule not in rules]:
+        summary.notice(f"{path}: the change edits or removes {', '.join(edited)}; the earlier version still applies")
+    old_ids = {rule.record["id"] for rule in old_rules}
+    return old_rules + [rule for rule in rules if rule.record["id"] not in old_ids]
+
+
+def _parse(text: str, path: str) -> list[Rule]:
+    import tomllib
+
+    try:
+        document = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise JevError(f"{path}: not valid TOML: {error}") from None
     if document.pop("format", FORMAT) != FORMAT:
         raise JevError(f"{path}: written for a newer jevkit; upgrade to read it")
     tables = document.pop("rule", None)

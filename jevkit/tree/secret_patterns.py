@@ -30,21 +30,23 @@ _SHAPES = (
 )
 _NAME_WORDS = ("pass", "pwd", "secret", "token", "key", "credential", "auth")
 _SECRET_NAME = (
-    r"(?P<password>pass(?:word|wd|phrase)|(?<=[_.-])pass|pwd|secret|(?:secret|api|access|private)[_-]?key)"
+    r"(?P<password>pass(?:word|wd|phrase)|(?<=[_.-])pass|pwd|secret|(?:secret|api|access|private)[_-]?key"
+    r"|(?:auth|access|api|refresh|secret|bearer|bot|admin|service|deploy|github|slack)[_-]?token)"
     r"(?:[_-]?(?:base|value|\d+))?$|secret|token|credential|password|(?:auth|authorization|key)$"
 )
 # From a word in a name, through `=`, `:`, `:=`, `=>`, a type, or the comma of a call, to the value.
-_ASSIGNMENT = r"""(?x) (?P<rest>[\w-]{0,40}+)
-    (?: (?:\\?["'`])?\]?[ \t]{0,40}+ (?::[ \t]?[\w&'\[\]| ]{1,30}?=|[ ]string[ ]=|:=|=>|[:=]) | (?P<call>["'],) )
-    (?: \s{0,80}+ [bru@]?(?P<quote>\\?"(?:"")?|'(?:'')?|`) (?P<quoted>[^\n]{1,512}?) (?P=quote)
-      | [ \t]{0,40}+ (?P<bare>[^\s"'`,;&(){}<>\[\]]{4,512}+) (?![(\[{<]) )
-    | >(?P<element>[^\s<]{4,512})</"""
-_PLACEHOLDER = (
-    r"(?i)^[$%]?[<{\[(].*[>}\])]s?$|^\$[a-z_]+$|\$\{|\{\{|^(.)\1*$|^\W*$|^(?:true|false|null|none|undefined)$"
-)
-_NAME_LIKE = r"(?i)[a-z_ .:/-]*(?:pass|pwd|secret|token|key|credential)[a-z_ .:/-]*"
+_ASSIGNMENT = r"""(?x) (?P<rest>[\w-]{0,40}+) (?: >(?P<element>[^\s<]{4,512})</ |
+    (?: (?:\\?["'`])?\]?[ \t]{0,40}+ (?::[ \t]?[\w&'\[\]| ]{1,30}?=|string[ ]=|:=|=>|[:=]) | (?P<call>["'],) )
+    (?: (?:[ ]?\(|[ ]?\\(?=\n))?\s{0,80}+ [bru@]?(?P<quote>\\?"(?:"")?|'(?:'')?|`) (?P<quoted>[^\n]{1,512}?) (?P=quote)
+      | [ \t]{0,40}+ (?P<bare>[^\s"'`,;&(){}<>\[\]]{4,512}+) (?![(\[{<]) ) )"""
+_NO_SECRET = r"""(?ix)
+    ^[$%]?[<{\[(].*[>}\])]s?$ | ^\$[a-z_]+$ | \$\{ | \{\{    # a template
+  | ^(.)\1*$ | ^\W*$ | ^(?:true|false|null|none|undefined)$   # a blank
+  | ^,?\s | ^[+.,][$\w.]+[+.,]$                               # the code between two strings
+  | ^(?:[a-z]+[ ])*(?:password|secret|token|api[ _-]?key):?$   # a label"""
 _CODE_LIKE = r"[-*!@$:]?(?:[A-Za-z_]+\d{0,3}(?:_\w+)?)(?:(?:\??\.|::|->)[A-Za-z_]\w*)*[.:?!]?"
 _BASE64_LINE = r"[A-Za-z0-9+/]{60,76}"
+_WORD_SHAPE = bytes(ord("w" if chr(code).isalnum() or chr(code) in "+/_-" else " ") for code in range(256))
 
 
 def find_secrets(text: str, is_config: bool = False) -> Iterator[Span]:
@@ -60,7 +62,7 @@ def find_secrets(text: str, is_config: bool = False) -> Iterator[Span]:
 
 def _private_keys(text: str) -> Iterator[Span]:
     """The base64 beside a key's header or footer, however it is quoted. Code that only names a header has none."""
-    filler = r"(?:\\[rn]|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*|[^A-Za-z0-9/]){0,200}+"
+    filler = r"(?:\\[rn]|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,80}|[^A-Za-z0-9/]){0,200}+"
     body = re.compile(filler + r"([A-Za-z0-9+/=]{16,}|[A-Za-z0-9+/]++=+|[A-Za-z0-9+/]++(?=\W{0,40}-----END))")
     for marker in re.finditer(r"(BEGIN|END) [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-*", text):
         if marker[1] == "BEGIN":
@@ -76,7 +78,7 @@ def _private_keys(text: str) -> Iterator[Span]:
 
 def _random_strings(text: str) -> Iterator[Span]:
     """Keys with no telling name or prefix, and the lines of a private key whose header is out of sight."""
-    for match in re.finditer(r"[A-Za-z0-9+/_-]{32,}=*", text):
+    for match in _long_words(text):
         word = match[0]
         # The sign that starts a line of a patch is no part of the secret.
         start = match.start() + (word[0] in "+-" and text[match.start() - 1 : match.start()] in ("", "\n"))
@@ -85,6 +87,16 @@ def _random_strings(text: str) -> Iterator[Span]:
         is_whole_line = text[match.end() : match.end() + 1] in ("", "\n") and re.fullmatch(_BASE64_LINE, word[1:])
         if _restlessness(word[:200]) >= (0.35 if is_whole_line else 0.45):
             yield start, match.end()
+
+
+def _long_words(text: str) -> Iterator[re.Match[str]]:
+    # Looking for a run of one byte is several times quicker than a regular expression's scan.
+    shape, position = text.encode("ascii", "replace").translate(_WORD_SHAPE), 0
+    while (position := shape.find(b"w" * 32, position)) >= 0:
+        match = re.compile(r"[A-Za-z0-9+/_-]+=*").match(text, position)
+        assert match
+        yield match
+        position = match.end()
 
 
 def _restlessness(word: str) -> float:
@@ -96,29 +108,28 @@ def _restlessness(word: str) -> float:
 def _assigned_values(text: str, is_config: bool) -> Iterator[Span]:
     # This one letter would grow in lower case, and shift every position after it.
     lowered = text.replace("İ", "I").lower()
+    assignment = re.compile(_ASSIGNMENT)
     for word in _NAME_WORDS:
         position = 0
         while (found := lowered.find(word, position)) >= 0:
             position = found + len(word)
-            match = re.compile(_ASSIGNMENT).match(text, position) or (
-                re.compile(_ASSIGNMENT).match(text, position + 4) if lowered.startswith("word>", position) else None
-            )
-            if not match:
+            if not (match := assignment.match(text, position)):
                 continue
             group = next(group for group in ("quoted", "bare", "element") if match[group])
-            name_end = match.end("rest") if group != "element" else match.start()
+            name_end = match.end("rest")
             name = re.search(_SECRET_NAME, re.split(r"[^\w.-]", lowered[max(0, found - 12) : name_end])[-1])
             if not name or (match["call"] and group == "bare"):
                 continue
             # NAME=value is the shell's way, where a bare word is no variable.
             is_shell = text[found:name_end].isupper() and match.start(group) == name_end + 1
             is_literal = group != "bare" or is_config or is_shell
-            if _is_secret(match[group], bool(name["password"]) and not match["call"], is_literal):
+            is_password = (bool(name["password"]) and not match["call"]) or (is_shell and name[0] == "token")
+            if _is_secret(match[group], is_password, is_literal):
                 yield match.span(group)
 
 
 def _is_secret(value: str, is_password: bool, is_literal: bool) -> bool:
-    if re.search(_PLACEHOLDER, value) or re.fullmatch(_NAME_LIKE, value):
+    if re.search(_NO_SECRET, value):
         return False
     if not is_literal and (re.fullmatch(_CODE_LIKE, value) or not re.search(r"\d", value)):
         return is_password and bool(re.fullmatch(r"[A-Za-z]{5,}\d+", value)) and not re.search("(?i)pass|key", value)

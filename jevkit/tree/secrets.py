@@ -3,7 +3,7 @@
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -15,6 +15,9 @@ HIDDEN = "[secret]"
 
 _CONFIG_ENDINGS = (".yml", ".yaml", ".ini", ".cfg", ".conf", ".cnf", ".properties")
 _WORD = r"[^\s\"'`,;:=@(){}<>\[\]\\]{8,}"
+_FEW = 16
+# The lines that may lie between a name and its value.
+_MARGIN = 3
 
 
 def mask(text: str) -> str:
@@ -74,7 +77,11 @@ def _mask_in_file(fragments: Sequence[Record], file: str, is_config: bool) -> It
     for fragment, place in zip(fragments, places, strict=True):
         if isinstance(fragment.get("patch"), str):
             place["patch"] = append(fragment["patch"])
-    spans = _with_repeats(whole := "".join(parts), _merged(find_secrets(whole, is_config)))
+    whole = "".join(parts)
+    if len(parts) == 1 and _stand_alone(fragments, file):
+        spans = _merged(_near(fragments, file, line_starts, is_config))
+    else:
+        spans = _with_repeats(whole, _merged(find_secrets(whole, is_config)))
     ends = [end for _, end in spans]
     for fragment, place in zip(fragments, places, strict=True):
         hidden = {}
@@ -88,9 +95,30 @@ def _mask_in_file(fragments: Sequence[Record], file: str, is_config: bool) -> It
         yield fragment | hidden | {"masked": True} if hidden else fragment
 
 
+def _stand_alone(fragments: Sequence[Record], file: str) -> bool:
+    """Whether nothing far from a few fragments can make a secret of their text, so that a search may skip the rest."""
+    if len(fragments) > _FEW or "PRIVATE KEY" in file or any("offset" in fragment for fragment in fragments):
+        return False
+    words = [word for fragment in fragments for word in re.findall(_WORD, fragment["text"]) if _is_telling(word)]
+    return len(words) <= _FEW and all(file.count(word) == 1 for word in words)
+
+
+def _near(fragments: Sequence[Record], file: str, line_starts: Sequence[int], is_config: bool) -> Iterator[Span]:
+    for fragment in fragments:
+        first = fragment["start"] - 1
+        lines = (first - _MARGIN, first + fragment["text"].count("\n") + 1 + _MARGIN)
+        start, end = (line_starts[min(max(line, 0), len(line_starts) - 1)] for line in lines)
+        yield from ((start + first, start + last) for first, last in find_secrets(file[start:end], is_config))
+
+
+def _is_telling(word: str) -> bool:
+    """Whether it is unlikely to be an ordinary word too."""
+    return bool(re.search(r"\d", word))
+
+
 def _with_repeats(text: str, spans: list[Span]) -> list[Span]:
-    """A value that is a secret in one place is one wherever it appears, unless it is a plain word."""
-    values = {value for start, end in spans if not re.fullmatch(r"[a-z_.-]+|[A-Z_]+", value := text[start:end])}
+    """A value that is a secret in one place is one wherever it appears."""
+    values = {text[start:end] for start, end in spans if _is_telling(text[start:end])}
     if not values:
         return spans
     return _merged([*spans, *(word.span() for word in re.finditer(_WORD, text) if word[0] in values)])
