@@ -138,6 +138,7 @@ def test_an_empty_diff_is_partial_since_git_may_have_failed(repo):
     [
         ("fatal: bad revision\n", "not a unified diff"),
         ("\x1b[1mdiff --git a/x b/x\x1b[m\n", "--no-color"),
+        ("--- a/x\r+++ b/x\r", "CR alone"),
         ("diff --cc x\n@@@ -1 -1 +1 @@@\n", "combined diff"),
         ("--- a/x\n+++ b/x\n@@ -1,3 +1,3 @@\n a\n", "cut short"),
         ("diff --git a/x b/x\nindex 1..2 100644\n", "cut short"),
