@@ -12,7 +12,7 @@ CITED_FILE = "<the cited file>"
 
 
 class Assertion(NamedTuple):
-    """schemas/claim-request.json describes the fields up to `expect`. Only sentences set those after it."""
+    """schemas/claim-request.json describes the fields up to `expect` (`total` is its count). Sentences set the rest."""
 
     type: str
     subject: str = ""
@@ -22,7 +22,7 @@ class Assertion(NamedTuple):
     text: str = ""
     callee: str = ""
     names: tuple[str, ...] | None = None
-    count: int | None = None
+    total: int | None = None
     name: str = ""
     position: int | None = None
     expression: str = ""
@@ -36,6 +36,8 @@ class Assertion(NamedTuple):
     manner: str = ""
     # False when the words have a looser reading too, so that failing the strict one shows nothing.
     refutable: bool = True
+    # False when the subject may be a word of English, as in "Caching is implemented in a.py".
+    is_name: bool = True
 
     def negated(self) -> Assertion:
         return self._replace(expect="absent" if self.expect == "present" else "present")
@@ -43,13 +45,15 @@ class Assertion(NamedTuple):
 
 def from_record(record: Record) -> Assertion:
     """The `assert` of a valid claim."""
-    fields = {name: value for name, value in record.items() if name != "value"}
+    fields = {name: value for name, value in record.items() if name not in ("value", "count")}
     if "value" in record:
         fields["expression"] = json.dumps(record["value"], ensure_ascii=False)
     if "names" in record:
         fields["names"] = tuple(record["names"])
     # JSON Schema counts 2.0 as an integer.
-    fields |= {name: int(record[name]) for name in ("line", "count", "position") if name in record}
+    fields |= {name: int(record[name]) for name in ("line", "position") if name in record}
+    if "count" in record:
+        fields["total"] = int(record["count"])
     if record.get("expect") in ("added", "removed", "unchanged"):
         fields["scope"] = "change"
     elif record["type"] == "file" and record.get("scope") != "change":
@@ -62,7 +66,7 @@ def describe(assertion: Assertion) -> str:
     subject = f"`{assertion.subject}`" if assertion.subject else ""
     value = f" = {assertion.expression}" if assertion.expression else ""
     position = f" at position {assertion.position}" if assertion.position else ""
-    count = "" if assertion.count is None else f"{assertion.count} "
+    count = "" if assertion.total is None else f"{assertion.total} "
     names = "" if assertion.names is None else f" ({', '.join(assertion.names)})"
     inside = f" in {subject}" if subject else ""
     what = {

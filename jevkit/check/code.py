@@ -14,9 +14,10 @@ from jevkit.syntax.languages import parse
 
 type Span = tuple[int, int]
 
-# Their functions' headers do not say what they take.
-_NO_SIGNATURES = ("bash", "haskell")
+# Their functions' headers hold patterns, or nothing.
+_NO_SIGNATURES = ("bash", "elixir", "haskell")
 _STRINGS = ("string", "heredoc", "quoted_content", "str_text", "jsx_text")
+_QUOTES = b"\"'`"
 _NOT_PARAMETERS = ("*", "/", "void")
 
 
@@ -40,6 +41,7 @@ class Code:
     def __init__(self, text: str, source: bytes, language: str, tree: Tree) -> None:
         self.source = source
         self.language = language
+        self.is_script = language in ("javascript", "typescript", "tsx")
         self._text = text
         self._tree = tree
 
@@ -100,7 +102,7 @@ class Code:
         return "comment" if is_doc else "string"
 
     def mentions(self, name: str, span: Span) -> Iterator[int]:
-        """Where a name is in the code, or is the end of a string as it is for reflection. Prose does not count."""
+        """Where a name is in the code, or starts or ends a string as it does for reflection or a command."""
         word, at = name.encode(errors="replace"), span[0]
         while word and (start := self.source.find(word, at, span[1])) >= 0:
             at = start + len(word)
@@ -108,7 +110,9 @@ class Code:
             if _is_word(before) or _is_word(after):
                 continue
             setting = self.setting(start)
-            if setting == "code" or (setting == "string" and after in b"\"'`" and before != b" "):
+            if setting == "code" or (
+                setting == "string" and (before in _QUOTES or (after in _QUOTES and before != b" "))
+            ):
                 yield start
 
     def name_position(self, definition: Definition) -> int:
@@ -125,6 +129,12 @@ class Code:
             return None
         backwards = re.match(r"[\w$.]*", joined[-2::-1])
         return backwards[0][::-1] if backwards else ""
+
+    def arguments(self, call: Reference) -> list[str]:
+        at = call.position + len(call.name.encode())
+        opening = self.node(at, at + 1)
+        listed = opening.parent.named_children if opening.type == "(" and opening.parent else []
+        return [self.text(*argument.byte_range) for argument in listed if argument.start_byte > at]
 
     def aliases(self, name: str) -> set[str]:
         """The other names that the file gives to a name, by import or assignment."""
@@ -148,7 +158,7 @@ class Code:
         """The source text that a variable or constant is given where it is defined."""
         at = self.name_position(definition)
         node = self.node(at, at + 1)
-        while (holder := node.parent) and node.end_byte < definition.span[1]:
+        while (holder := node.parent) and (node.end_byte < definition.span[1] or holder.type == "property_declaration"):
             parts = [child for child in holder.children if "comment" not in child.type]
             if holder.type in ("preproc_def", "pair") and (value := holder.child_by_field_name("value")):
                 written = self.text(*value.byte_range)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _OWN = ("self", "this", "$this", "Self", "cls", "static")
 # The language calls these without their being named.
-_IMPLICIT = r"__\w+|constructor|init|initialize|drop|deref|poll|next|fmt|toString|to_s|Dispose|iterator"
+_IMPLICIT = r"__\w+|new|constructor|init|initialize|drop|deref|poll|next|fmt|toString|to_s|Dispose|iterator"
 _COMPUTED_CALL = (
     r"""\bgetattr\((?![\w.]+, ["']\w+["'][,)])|\](?:\?\.)?\(|\]\.(?:call|apply)\(|\$\w+\("""
     r"|\b(?:eval|exec|globals|public_send|__send__|call_user_func\w*|MethodByName|getMethod|GetMethod|dlsym)\b"
@@ -33,8 +33,14 @@ def _calls_to(code: Code, callee: str, span: Span) -> Iterator[Reference]:
         if len(code.facts.bindings(alias)) == 1:
             references += [each for each in code.facts.references(alias) if code.qualifier(each.position) is None]
     for reference in references:
-        is_call = reference.role == "call" and span[0] <= reference.position < span[1]
-        if is_call and code.setting(reference.position) == "code" and _goes_to(code, reference, owners):
+        after = code.source[(end := reference.position + len(reference.name)) : end + 7] if code.is_script else b""
+        is_call = reference.role == "call" or after.startswith((b".call(", b".apply("))
+        if (
+            is_call
+            and span[0] <= reference.position < span[1]
+            and code.setting(reference.position) == "code"
+            and _goes_to(code, reference, owners)
+        ):
             yield reference
 
 
@@ -77,32 +83,45 @@ def _is_recursion(code: Code, call: Reference, function: Definition, callee: str
     return qualifier in _OWN or (qualifier is None and function.kind == "function") or len(split_name(callee)) > 1
 
 
+def _is_made_so(subject: Subject, call: Reference, assertion: Assertion) -> bool:
+    """Whether a call is on the line, and has the argument, that a sentence adds."""
+    if assertion.line not in (None, call.line):
+        return False
+    arguments = subject.code.arguments(call) if assertion.text else []
+    return not assertion.text or (assertion.text in [*arguments, ", ".join(arguments)] and bool(subject.whole))
+
+
 def _mention(code: Code, name: str, span: Span) -> int | None:
     """The line on which a name, or an alias of it, is used in any way."""
     found = (position for word in (name, *sorted(code.aliases(name))) for position in code.mentions(word, span))
     return next(map(code.line_at, found), None)
 
 
-def _reached(code: Code, function: Definition) -> Iterator[Definition]:
-    """The file's other definitions that a function refers to, at any remove."""
-    seen, pending = {function.name}, [function]
+def _reached(subject: Subject, view: View) -> Iterator[tuple[Code, Definition]]:
+    """The other functions in the cited files that a function refers to, at any remove."""
+    codes = [subject.code] if view.is_closed else [file.code for file in view.cited_files if file.code]
+    seen: set[str] = set()
+    pending = [(subject.code, subject.definition)]
     while pending:
-        names = {reference.name for reference in code.references(pending.pop().span)} - seen
-        seen |= names
-        found = [each for name in sorted(names) for each in code.definitions(name) if each.kind in CALLABLE_KINDS]
-        pending += found
+        code, function = pending.pop()
+        names = sorted({reference.name for reference in code.references(function.span)} - seen)
+        seen.update(names)
+        found = [(each, other) for each in codes for name in names for other in each.definitions(name)]
+        pending += (found := [(each, other) for each, other in found if other.kind in CALLABLE_KINDS])
         yield from found
 
 
 def prove_calls(view: View, assertion: Assertion) -> Outcome:
-    view, callee = view.within(assertion.path), assertion.callee
-    name = split_name(callee)[-1]
+    callee, name = assertion.callee, split_name(assertion.callee)[-1]
 
     def calls(subject: Subject) -> Outcome:
         code, function = subject.code, subject.definition
         if not subject.is_callable or "declaration" in function.flags:
             return doubt(f"{subject} is not a function with a body")
         if made := _own_calls(subject, callee):
+            made = [(call, line) for call, line in made if _is_made_so(subject, call, assertion)]
+            if not made:
+                return doubt(f"{subject} calls `{callee}`, but not plainly in that way")
             return Outcome(True, f"{subject} calls `{callee}` at {made[0][1]}", [line for _, line in made])
         if not (whole := subject.whole):
             return doubt(f"{view.name} holds only part of {subject}")
@@ -115,12 +134,18 @@ def prove_calls(view: View, assertion: Assertion) -> Outcome:
         )
         if is_computed or re.fullmatch(_IMPLICIT, name) or not code.is_well_formed(function.span):
             return doubt(f"{subject} may call `{name}` without naming it")
-        for other in _reached(code, function) if assertion.manner != "directly" else ():
-            if other.name != name and next(code.mentions(name, other.span), None) is not None:
+        for holder, other in _reached(subject, view) if assertion.manner != "directly" else ():
+            if other.name != name and next(holder.mentions(name, other.span), None) is not None:
                 return doubt(f"{subject} may reach `{name}` through `{other.symbol}`")
         return Outcome(False, f"{subject} ({whole}) has no call to `{callee}`", [whole])
 
-    return about(view, assertion, calls) if assertion.subject else _any_call(view, callee)
+    inside = view.within(assertion.path)
+    if assertion.subject:
+        return about(inside, assertion, calls)
+    if assertion.text or assertion.line:
+        return doubt("it names no caller")
+    is_all_shown = not assertion.path or all(part.shows_all(part.excerpts[0].file) for part in inside.each_file())
+    return _any_call(inside._replace(is_whole=view.is_whole and is_all_shown), callee)
 
 
 def _any_call(view: View, callee: str) -> Outcome:
@@ -143,7 +168,7 @@ def _any_call(view: View, callee: str) -> Outcome:
     if unclear:
         return doubt(f"{unclear} mentions `{name}`, but not in a plain call", unclear)
     if not view.is_whole or not (view.excerpts or view.is_closed):
-        return doubt("some of the evidence is not in the tree")
+        return doubt("the evidence from the tree is not all that the claim is about")
     return Outcome(False, f"{view.name} has no call to `{callee}`", () if view.is_closed else view.excerpts)
 
 

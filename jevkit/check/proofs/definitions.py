@@ -1,9 +1,15 @@
 """Where something is defined, and what it extends."""
 
+import re
+from collections.abc import Iterator, Sequence
+
 from jevkit.check.assertions import CITED_FILE, Assertion
 from jevkit.check.files import Excerpt, File
 from jevkit.check.proofs.view import Outcome, Subject, View, about, doubt, is_kind, is_prose, namesakes, split_name
 from jevkit.syntax.facts.model import last_name
+
+# Where a class lists all of its members.
+_CLOSED_CLASSES = ("python", "java")
 
 
 def prove_defined(view: View, assertion: Assertion) -> Outcome:
@@ -26,6 +32,8 @@ def _fits(subject: Subject, assertion: Assertion) -> Outcome:
     where = f"{subject} is defined at {header}"
     if "declaration" in definition.flags and assertion.manner != "declared":
         return doubt(f"{subject} has no body at {header}", header)
+    if _only_passes_on(subject):
+        return doubt(f"{subject} is only another name at {header}", header)
     if assertion.kind and not (fits := is_kind(subject, assertion.kind)):
         return Outcome(fits, f"{subject} is a {definition.kind}, at {header}", [header])
     if line is None or (line == definition.line and assertion.last_line in (None, definition.end)):
@@ -48,6 +56,15 @@ def _fits(subject: Subject, assertion: Assertion) -> Outcome:
     if is_near or _may_define(subject.file, definition.name, line, line):
         return doubt(where, header)
     return Outcome(False, f"{where}, not at line {line}", [header])
+
+
+def _only_passes_on(subject: Subject) -> bool:
+    """As `parse = codec.parse` does, and `parse: parse` in a table of exports."""
+    definition = subject.definition
+    value = subject.code.value(definition) if definition.kind in ("variable", "field") else None
+    return bool(value) and (
+        split_name(value or "")[-1] == definition.name or (value or "").startswith(("require", "@import"))
+    )
 
 
 def _is_lead(subject: Subject, line: int) -> bool:
@@ -74,20 +91,51 @@ def _may_define(file: File, name: str, start: int = 1, end: int | None = None) -
 def _not_here(view: View, inside: View, assertion: Assertion) -> Outcome:
     *owners, name = split_name(assertion.subject)
     unknown = doubt(f"{view.name} shows no definition of `{assertion.subject}`")
+    if not assertion.is_name:
+        return _defined_elsewhere(view, assertion) or unknown
     if view.is_closed:
         for file in view.cited_files:
             if line := _may_define(file, name):
                 return doubt(f"{file.path}:{line} may define `{name}`", Excerpt(file, line, line))
         return Outcome(False, f"nothing in {assertion.path or view.name} defines `{assertion.subject}`")
-    if len(owners) == 1 and assertion.expect == "absent":
-        return unknown
-    if inside.excerpts and assertion.path:
-        file = inside.excerpts[0].file
-        if (whole := inside.shows_all(file)) and file.code and not _may_define(file, name):
-            return Outcome(False, f"{file.path} does not define `{name}`", _where_used(whole, name))
-    if not assertion.path or assertion.path == CITED_FILE:
-        return unknown
-    return _defined_elsewhere(view, assertion) or unknown
+    for scope, where in _scopes_shown(inside, assertion, owners):
+        # With another capital it is probably the same name, at the start of a sentence.
+        spellings = (name, name[:1].swapcase() + name[1:])
+        if all(
+            each.file.code and not _may_define(each.file, word, each.start, each.end)
+            for each in scope
+            for word in spellings
+        ):
+            return Outcome(False, f"there is no definition of `{name}` in {where}", _where_used(scope[0], name))
+    return _another_there(inside, assertion) or _defined_elsewhere(view, assertion) or unknown
+
+
+def _scopes_shown(view: View, assertion: Assertion, owners: list[str]) -> Iterator[tuple[Sequence[Excerpt], str]]:
+    """The places that the claim puts the definition in, if all of one is in the evidence."""
+    if not view.excerpts:
+        return
+    if assertion.path and (whole := view.shows_all(view.excerpts[0].file)):
+        yield [whole], whole.file.path
+    if assertion.manner == "cited" and view.is_whole:
+        yield view.excerpts, "the cited lines"
+    match namesakes(view, ".".join(owners)) if owners else []:
+        # `Class.name` may be inherited, so the class must have no base.
+        case [owner] if (
+            owner.whole and owner.is_type and not owner.definition.bases and owner.code.language in _CLOSED_CLASSES
+        ):
+            yield [owner.whole], str(owner)
+
+
+def _another_there(view: View, assertion: Assertion) -> Outcome | None:
+    """The line that is claimed is in the evidence, and defines something else."""
+    line, name = assertion.line, split_name(assertion.subject)[-1]
+    if not line or len(view.cited_files) != 1 or not (shown := view.shows(file := view.cited_files[0], line, line)):
+        return None
+    there = [each for each in file.code.facts.definitions if each.line == line and each.name] if file.code else []
+    is_near = any(_fits(subject, assertion).holds is not False for subject in namesakes(view, name))
+    if not there or is_near or assertion.last_line or name.lower() in re.findall(r"\w+", shown.text.lower()):
+        return None
+    return Outcome(False, f"{shown} defines `{there[0].name}`, not `{name}`", [shown])
 
 
 def _where_used(whole: Excerpt, name: str) -> list[Excerpt]:
@@ -97,7 +145,11 @@ def _where_used(whole: Excerpt, name: str) -> list[Excerpt]:
 
 def _defined_elsewhere(view: View, assertion: Assertion) -> Outcome | None:
     """The evidence has it in another file. The file that is claimed could have one too, which withholds the proof."""
-    shown = [subject for subject in namesakes(view, assertion.subject) if subject.header]
+    if assertion.path in ("", CITED_FILE) or assertion.expect == "absent" or view.is_closed:
+        return None
+    shown = [
+        subject for subject in namesakes(view, assertion.subject) if subject.header and not _only_passes_on(subject)
+    ]
     claimed = [view.files.get(path) for path in view.files.named(assertion.path)]
     if not shown or not claimed or not (header := shown[0].header) or "declaration" in shown[0].definition.flags:
         return None

@@ -12,6 +12,12 @@ _WORDS: dict[str, Literal] = {
     "false": ("boolean", False),
     **dict.fromkeys(("none", "null", "nil", "nullptr"), ("null", None)),
 }
+_DURATIONS = (
+    r"(?P<amount>\d+)(?: | ?\* ?time\.)(?P<unit>[A-Za-z]+)",
+    r"(?:Duration(?:::from_|\.of)|TimeSpan\.From)(?P<unit>[A-Za-z]+)\((?P<amount>\d+)\)",
+    r"(?:datetime\.)?timedelta\((?P<unit>[a-z]+)=(?P<amount>\d+)\)",
+)
+_MILLISECONDS = {"milli": 1, "sec": 1000, "min": 60_000, "hour": 3_600_000}
 _LONGEST_NUMBER = 100
 
 
@@ -25,6 +31,10 @@ def literal(source: str) -> Literal | None:
         return "string", text[2]
     if len(source) > _LONGEST_NUMBER:
         return None
+    for pattern in _DURATIONS:
+        if span := re.fullmatch(pattern, source):
+            unit = next((size for start, size in _MILLISECONDS.items() if span["unit"].lower().startswith(start)), None)
+            return ("duration", int(span["amount"]) * unit) if unit else None
     source = source[1:-1] if re.fullmatch(r"\([^()]*\)", source) else source
     factors = [_number(part) for part in re.split(r"\*|<<", source)]
     numbers = [factor for factor in factors if factor is not None]
@@ -50,10 +60,9 @@ def same_value(claimed: str, actual: str) -> bool | None:
     """None when they are spelled differently and may yet be equal."""
     said, found = literal(claimed), literal(actual)
     if said and found:
-        if said[0] != found[0]:
-            # "30" may be 30 in a writer's quotation marks, and 0 may be false.
-            is_alike = claimed.strip("\"'`").lower() == actual.strip("\"'`").lower()
-            return None if is_alike or "string" not in (said[0], found[0]) or said[1] == "" else False
+        # "30" may be 30 in a writer's quotation marks, 0 may be false, and 644 may mean 0o644.
+        if said[0] != found[0] or (said != found and actual[2:] == claimed and actual[:2] in ("0o", "0x", "0b")):
+            return None
         if isinstance(found[1], float) and said[1] != found[1]:
             return None if round(found[1], len(claimed.partition(".")[2])) == said[1] else False
         return said[1] == found[1]

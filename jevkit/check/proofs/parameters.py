@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from jevkit.check.code import Span, Written
 
 _ASSIGNS = r"\s*(?:[-+*/%|&^]|<<|>>|\|\||&&|\?\?|\*\*)?=(?![=>~])|\+\+|--"
+_TYPE_NAMES = frozenset(
+    "array bool boolean bytes callable dict float int integer list number object str string tuple".split()
+)
 _TYPE_WORDS = {"boolean": "bool", "integer": "int", "string": "str"}
 
 
@@ -57,13 +60,13 @@ def reassigned(subject: Subject, name: str, span: Span, but: Collection[int] = (
     return any(
         re.match(_ASSIGNS, code.text(at + size, at + size + 40)) or code.source[at - 2 : at] in (b"++", b"--")
         for at in code.mentions(name, span)
-        if at not in but
+        if at not in but and not (code.node(at, at + 1).parent or code.node(at, at)).type.endswith("_argument")
     )
 
 
 def prove_parameters(view: View, assertion: Assertion) -> Outcome:
     def prove(signature: Signature) -> Outcome:
-        answers = {_has_names(signature, assertion), _has_count(signature, assertion.count)}
+        answers = {_has_names(signature, assertion), _has_count(signature, assertion.total)}
         return signature.outcome(False if False in answers else None if None in answers else True)
 
     return _about_signature(view, assertion, prove)
@@ -117,7 +120,13 @@ def _may_take(signature: Signature, name: str, assertion: Assertion) -> bool | N
     code, function = signature.subject.code, signature.subject.definition
     header = code.text(function.span[0], signature.body[0]).replace(function.name, "", 1)
     is_in_header = re.search(rf"(?i)(?<![a-z_]){re.escape(name)}(?![a-z_])", header)
-    if is_in_header or not all(signature.names) or assertion.manner == "default":
+    if (
+        is_in_header
+        or name[:1].isupper()
+        or name in _TYPE_NAMES
+        or not all(signature.names)
+        or assertion.manner == "default"
+    ):
         return None
     if assertion.position:
         return False if len(signature.parameters) >= abs(assertion.position) and not signature.is_open else None
@@ -125,7 +134,7 @@ def _may_take(signature: Signature, name: str, assertion: Assertion) -> bool | N
         code.qualifier(at) in signature.names or code.setting(at) == "string"
         for at in code.mentions(name, signature.body)
     )
-    has_options = code.language in ("javascript", "typescript", "tsx", "ruby", "lua", "php") and any(
+    has_options = (code.is_script or code.language in ("ruby", "lua", "php")) and any(
         re.search("(?i)opt|config|settings|params|props|args", each) for each in signature.names
     )
     return None if signature.is_open or is_key or has_options else False

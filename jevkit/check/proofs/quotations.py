@@ -15,7 +15,9 @@ def prove_contains(view: View, assertion: Assertion) -> Outcome:
 
     def inside(subject: Subject) -> Outcome:
         definition = subject.definition
-        if assertion.manner in ("start", "end", "body"):
+        if assertion.manner == "header":
+            return _in_header(subject, assertion.text)
+        if assertion.manner in ("start", "end", "body", "result"):
             return _at_edge(subject, assertion)
         shown = _shown(subject.view, subject.file, definition.line, definition.end)
         # Its comment and decorators may count as part of it, and a table may hold what it only refers to.
@@ -109,8 +111,20 @@ def _most_alike(excerpts: list[Excerpt], text: str) -> list[Excerpt]:
     return best
 
 
+def _in_header(subject: Subject, text: str) -> Outcome:
+    """Never false, since signatures are quoted without their types as often as with them."""
+    line, name = subject.definition.line, subject.definition.name
+    has_parameters = re.search(rf"{re.escape(name)}\W.*\)", flatten(text))
+    for at in (
+        subject.file.occurrences(text, subject.definition.start, subject.definition.end) if has_parameters else ()
+    ):
+        if at.is_whole and at.start == line and (shown := subject.view.shows(subject.file, line, at.end)):
+            return Outcome(True, f"the header is at {shown}", [shown])
+    return doubt(f"the header of {subject} is not written just so")
+
+
 def _at_edge(subject: Subject, assertion: Assertion) -> Outcome:
-    """A function's first or last statement, or its only one."""
+    """A function's first or last statement, its only one, or its only return."""
     code, function = subject.code, subject.definition
     outcome = _search([subject.whole] if subject.whole else [], assertion, str(subject), bool(subject.whole))
     if not outcome.holds:
@@ -119,7 +133,10 @@ def _at_edge(subject: Subject, assertion: Assertion) -> Outcome:
     parts = block.named_children if block else []
     parts = parts[0].named_children if parts and parts[0].type == "statement_list" else parts
     statements = [flatten(code.text(*part.byte_range)) for part in parts if code.setting(part.start_byte) != "comment"]
-    edge = {"start": statements[:1], "end": statements[-1:], "body": statements}[assertion.manner]
+    only_return = statements[-1:] if len(list(code.mentions("return", function.span))) == 1 else []
+    edge = {"start": statements[:1], "end": statements[-1:], "body": statements, "result": only_return}[
+        assertion.manner
+    ]
     if " ".join(edge).rstrip(";") == flatten(assertion.text).rstrip(";"):
         return outcome
     return doubt(f"{subject} has the text, but not plainly as its {assertion.manner}")

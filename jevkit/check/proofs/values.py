@@ -1,6 +1,7 @@
 """A constant's value, and a default."""
 
 from jevkit.check.assertions import Assertion
+from jevkit.check.files import flatten
 from jevkit.check.proofs.literals import same_value
 from jevkit.check.proofs.parameters import prove_parameter, reassigned
 from jevkit.check.proofs.view import Outcome, Subject, View, about, doubt, namesakes, split_name
@@ -14,14 +15,16 @@ def _value(subject: Subject, claimed: str) -> Outcome:
     code, definition = subject.code, subject.definition
     if definition.kind not in ("variable", "field", "macro") or (actual := code.value(definition)) is None:
         return doubt(f"{subject} is not plainly given a value")
-    if not (whole := subject.whole):
+    # In some grammars the value lies after the definition's node.
+    end = code.line_at(code.source.find(written := actual.encode(), definition.span[0]) + len(written))
+    if not (whole := subject.view.shows(subject.file, definition.line, max(end, definition.end))):
         return doubt(f"{subject.view.name} holds only part of {subject}")
     twins = [each for each in code.definitions(definition.name) if each.symbol == definition.symbol]
     others = {code.name_position(each) for each in code.definitions(definition.name)}
     if len(twins) > 1 or reassigned(subject, definition.name, (0, len(code.source)), others):
         return doubt(f"{subject} is given a value more than once")
     holds = same_value(claimed, actual) if claimed else True
-    return Outcome(holds, f"{subject} is set to `{actual:.200}` at {whole}", [whole])
+    return Outcome(holds, f"{subject} is set to `{flatten(actual):.200}` at {whole}", [whole])
 
 
 def prove_default(view: View, assertion: Assertion) -> Outcome:

@@ -121,7 +121,9 @@ class Subject(NamedTuple):
         return self.definition.kind in CLASS_KINDS - {"object"}
 
     def __str__(self) -> str:
-        return f"`{self.definition.symbol}`"
+        symbol = self.definition.symbol
+        module = max((name for name in self.code.facts.modules if symbol.startswith(name + ".")), key=len, default="")
+        return f"`{symbol.removeprefix(module + '.')}`"
 
 
 def namesakes(view: View, subject: str) -> list[Subject]:
@@ -138,7 +140,9 @@ def namesakes(view: View, subject: str) -> list[Subject]:
         for definition in code.definitions(name):
             holders = definition.symbol.split(".")[:-1]
             is_meant = not owners or owners in (holders[-len(owners) :], (modules + holders)[-len(owners) :])
-            if is_meant and definition.kind != "extension":
+            # In `{ parse }`, parse is defined elsewhere.
+            is_shorthand = code.node(*definition.span).type.startswith("shorthand")
+            if is_meant and definition.kind != "extension" and not is_shorthand:
                 found.append(Subject(part, file, code, definition))
     return found
 
@@ -148,9 +152,9 @@ def about(view: View, assertion: Assertion, prove: Callable[[Subject], Outcome])
     candidates = namesakes(view, assertion.subject)
     if not (cited := [subject for subject in candidates if subject.header]):
         return Outcome(None, f"{view.name} shows no definition of `{assertion.subject}`", lacks_subject=True)
-    cited = [subject for subject in cited if "declaration" not in subject.definition.flags] or cited
-    if assertion.kind and not all(is_kind(subject, assertion.kind) for subject in cited):
+    if assertion.kind and not (cited := [subject for subject in cited if is_kind(subject, assertion.kind)]):
         return doubt(f"`{assertion.subject}` is not plainly a {assertion.kind}")
+    cited = [subject for subject in cited if _can_be_meant(subject, assertion.type)] or cited
     first, *others = outcomes = [prove(subject) for subject in cited]
     if any(other.holds != first.holds for other in others):
         return doubt(f"{view.name} has {len(cited)} definitions of `{assertion.subject}`, and they differ")
@@ -165,6 +169,19 @@ def about(view: View, assertion: Assertion, prove: Callable[[Subject], Outcome])
                     f"{other.file.path}:{other.definition.line} has another `{assertion.subject}`, which differs"
                 )
     return first._replace(lines=[line for outcome in outcomes for line in outcome.lines])
+
+
+def _can_be_meant(subject: Subject, assertion_type: str) -> bool:
+    """A field does not call, and a constructor has no base, though each may share its name with something that does."""
+    match assertion_type:
+        case "value" | "default":
+            return not subject.is_callable or subject.definition.kind == "macro"
+        case "extends":
+            return subject.is_type
+        case "parameter" | "parameters" | "returns":
+            return subject.is_callable
+    has_body = subject.is_callable and "declaration" not in subject.definition.flags
+    return has_body or (assertion_type == "contains" and subject.is_type)
 
 
 def is_kind(subject: Subject, kind: str) -> bool | None:
@@ -198,9 +215,14 @@ def is_kind(subject: Subject, kind: str) -> bool | None:
     if fits:
         return True
     # In these a function may be a class, and a class a callable.
-    is_loose = code.language in ("javascript", "typescript", "tsx", "lua") or definition.kind in (
-        "constructor",
-        "macro",
+    is_loose = (
+        code.is_script
+        or code.language == "lua"
+        or definition.kind
+        in (
+            "constructor",
+            "macro",
+        )
     )
     is_opposite = subject.is_type if "function" in kind or kind == "method" else is_function and kind in CLASS_KINDS
     return False if is_opposite and not is_loose else None

@@ -22,7 +22,9 @@ def _call(sentence: Sentence, words: str, directly: str = "") -> list[Assertion]
         raise NotUnderstood
     if words.lower() == f"the {name[1].lower()}" and not sentence.is_code(name[1]):
         raise NotUnderstood
-    return [Assertion("calls", callee=sentence.name(name[1]), manner=manner, refutable=sentence.is_code(name[1]))]
+    # One can delegate to an object, or call into a module.
+    is_function = sentence.is_code(name[1]) and not re.search("delegat| into ", sentence.words)
+    return [Assertion("calls", callee=sentence.name(name[1]), manner=manner, refutable=is_function)]
 
 
 def _caller(sentence: Sentence, words: str) -> Assertion:
@@ -82,10 +84,35 @@ def _calls_in_order(sentence: Sentence, who: str, earlier: str, later: str) -> l
 @rule(
     _CUES,
     "{who} always " + _CALLS + " {callee}",
-    "{who} " + _CALLS + " {callee} (?:(?:exactly |only )?(?:once|twice)|with MARK|in a loop)",
+    "{who} " + _CALLS + " {callee} (?:(?:exactly |only )?(?:once|twice)|in a loop)",
 )
 def _calls_somehow(sentence: Sentence, who: str, callee: str) -> list[Assertion]:
     return about(sentence.thing(who), *_call(sentence, callee), unprovable("when and how a call is made"))
+
+
+@rule(
+    _CUES + " passes hands forwards",
+    "{who} " + _CALLS + " {callee} (?:with|passing) {argument:MARK}(?: as an argument)?",
+    "{who} (?:passes|hands|forwards) {argument:MARK|(?:the|its) \\w+(?: \\w+)?} to {callee}",
+)
+def _passes(sentence: Sentence, who: str, callee: str, argument: str) -> list[Assertion]:
+    call, *written = _call(sentence, callee)
+    if written:
+        raise NotUnderstood
+    if " " in argument:
+        return about(sentence.thing(who), call, unprovable(f"what {argument} stands for"))
+    return about(sentence.thing(who), call._replace(text=sentence.value(argument)))
+
+
+@rule(_CUES, "{who} " + _CALLS + r" {callee} \(?(?:(?:at|on) )?line {line:\d\d?\d?\d?\d?\d?}\)?")
+def _calls_at(sentence: Sentence, who: str, callee: str, line: str) -> list[Assertion]:
+    call, *written = _call(sentence, callee)
+    return about(sentence.thing(who), call._replace(line=int(line) or -1), *written)
+
+
+@rule("neither", "neither {one} nor {other} (?:calls|invokes) {callees}")
+def _neither_calls(sentence: Sentence, one: str, other: str, callees: str) -> list[Assertion]:
+    return _never_calls(sentence, one, callees) + _never_calls(sentence, other, callees)
 
 
 @rule("itself recursive", "{who} (?:calls itself(?: recursively)?|is recursive)")

@@ -12,17 +12,23 @@ def _located(sentence: Sentence, thing: Assertion, place: str, verb: str) -> Ass
     found = sentence.placed(thing, place)
     if verb.lower().startswith("declar"):
         return found._replace(manner="declared")
+    if verb.lower() == "implemented":
+        # What is implemented may be a feature that no definition is named after.
+        return found._replace(is_name=False)
     if not verb and found.line:
         return found._replace(manner="around")
     return found
 
 
 @rule(
-    "defined declared implemented located found find lives live starts begins is are definition declaration",
+    "defined declared implemented located found find lives live starts begins spans occupies"
+    " resides sits is are definition declaration",
     "{who} (?:is|are) (?:{negated:not} |both |all )?" + _DEFINED + "(?: as an? {kind:KIND})? " + _PLACE,
     "{who} (?:is|are|can be) (?:located |found )?" + _PLACE,
     "{who} (?:lives?|resides?|sits?) " + _PLACE,
     "{who} {verb:starts|begins} {place:(?:at|on) .+}",
+    "{who}'s {verb:definition|declaration} (?:is|starts|begins) " + _PLACE,
+    "{who} (?:spans|occupies) {place:lines .+}",
     "you (?:can|will) find {who} " + _PLACE,
     "the {verb:definition|declaration} of {who} (?:is|starts|begins|appears|can be found) " + _PLACE,
     "{who} is an? {kind:KIND}(?: " + _DEFINED + ")? {place:(?:in|inside|of|at|on) .+}",

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from jevkit.check.assertions import UNPROVABLE, Assertion
-from jevkit.check.sentences.phrases import KIND, MARK, NotUnderstood, Sentence
+from jevkit.check.sentences.phrases import CITED_LINES, KIND, MARK, NotUnderstood, Sentence
 
 type Reader = Callable[..., list[Assertion]]
 
@@ -18,7 +18,10 @@ MOST_WORDS = 45
 _SLOT = re.compile(r"\{(\w+)(?::([^{}]+))?\}")
 _SHORTHANDS = {"MARK": MARK, "KIND": KIND, "NOT": "does not|do not|never", "PARAMETER": "(?:parameter|argument|param)"}
 _CONTRACTIONS = {"doesn't": "does not", "don't": "do not", "isn't": "is not", "aren't": "are not"}
-_PREAMBLE = r"(?i)^(?:(?:I|we) (?:have )?(?:confirmed|verified|checked|found) that|note that) "
+_PREAMBLE = (
+    r"(?i)^(?:(?:I|we) (?:have )?(?:confirmed|verified|checked|found) that|note that|also,|indeed,"
+    rf"|(?:{CITED_LINES}|the code) (?:shows?|confirms?) that) "
+)
 
 
 class _Rule(NamedTuple):
@@ -57,7 +60,16 @@ def read_sentence(text: str) -> list[Assertion]:
         words = words.replace(short, full)
     if words.count(" ") >= MOST_WORDS:
         raise NotUnderstood
-    return _clauses(sentence, words, "", most=3)
+    try:
+        return _clauses(sentence, words, "", most=3)
+    except NotUnderstood:
+        if not (framed := re.fullmatch(r"(?i)(?:over )?in ([^,]+), (.+)", words)):
+            raise
+    # "In a.py, ..." narrows every clause to that file.
+    frame, assertions = sentence.container(framed[1]), _clauses(sentence, framed[2], "", most=3)
+    if frame.subject or frame.line or any(each.path or each.type == "only_caller" for each in assertions):
+        raise NotUnderstood
+    return [each._replace(path=frame.path) for each in assertions]
 
 
 def _clauses(sentence: Sentence, words: str, subject: str, most: int) -> list[Assertion]:
@@ -65,7 +77,7 @@ def _clauses(sentence: Sentence, words: str, subject: str, most: int) -> list[As
     joints = list(re.finditer(r",? (?:and|but) |; ", words)) if most > 1 else []
     for joint in [None, *joints[:4]]:
         first = words[: joint.start()] if joint else words
-        shared = [f"{subject} {first.removeprefix('it ')}"] if subject else []
+        shared = [f"{subject} {first}"] if subject else []
         for reading in [first, *shared]:
             try:
                 assertions, next_subject = _clause(sentence, reading)
@@ -83,7 +95,7 @@ def _clause(sentence: Sentence, words: str) -> tuple[list[Assertion], str]:
             if found := _compile(template).fullmatch(words):
                 slots = {name: text for name, text in found.groupdict().items() if text is not None}
                 try:
-                    return read(sentence, **slots), slots["who"] if template.startswith("{who}") else ""
+                    return read(sentence, **slots), slots["who"] if template.startswith("{who} ") else ""
                 except NotUnderstood:
                     continue
     raise NotUnderstood

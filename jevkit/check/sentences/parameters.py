@@ -58,8 +58,20 @@ def _count(sentence: Sentence, who: str, count: str, names: str = "") -> list[As
     named = [_parameter(sentence, words, is_known=True) for words in items(names)] if names else []
     if number == 1 and named and not re.search("exactly|only|just|single", sentence.words):
         # "One parameter named x" need not be the only one.
-        return about(sentence.thing(who), Assertion("parameters", count=1, refutable=False), *named)
-    return about(sentence.thing(who), Assertion("parameters", count=number), *named)
+        return about(sentence.thing(who), Assertion("parameters", total=1, refutable=False), *named)
+    return about(sentence.thing(who), Assertion("parameters", total=number), *named, *_as_whole_list(named))
+
+
+@rule(_CUES, "{who} " + _TAKES + r" {count:\w+} {type_word:" + _TYPE_WORD + "}(?:s| (?:PARAMETER)s)[:,] {names},?")
+def _typed_count(sentence: Sentence, who: str, count: str, type_word: str, names: str) -> list[Assertion]:
+    # There may be parameters of other types too.
+    facts = [fact._replace(refutable=False) for fact in _count(sentence, who, count, names)]
+    return [fact._replace(annotation=type_word) if fact.type == "parameter" else fact for fact in facts]
+
+
+def _as_whole_list(facts: list[Assertion]) -> list[Assertion]:
+    """A list reads as the whole list in its order, though it need not be."""
+    return [Assertion("parameters", names=tuple(fact.name for fact in facts), refutable=False)] * (len(facts) > 1)
 
 
 @rule(
@@ -102,9 +114,8 @@ def _position(sentence: Sentence, who: str, position: str, what: str) -> list[As
 def _takes(sentence: Sentence, who: str, what: str, noun: str = "", negated: str = "") -> list[Assertion]:
     members = [what] if " default" in what and " and " not in what else items(what)
     facts = [_parameter(sentence, words, bool(noun)) for words in members]
-    if len(facts) > 1 and "include" not in sentence.words:
-        # A list reads as the whole list, though it need not be.
-        facts.append(Assertion("parameters", count=len(facts), refutable=False))
+    if "include" not in sentence.words:
+        facts += _as_whole_list(facts)
     return about(sentence.thing(who), *facts, negated=negated)
 
 
@@ -118,6 +129,10 @@ def _optional(sentence: Sentence, who: str, what: str, manner: str) -> list[Asse
     return about(sentence.thing(who), parameter)
 
 
-@rule("returns return", "{who} returns an? {annotation:\\S+}", "the return type of {who} is {annotation:\\S+}")
+@rule(
+    "returns return",
+    "{who} (?:returns an?|has (?:the|a) return type(?: of)?) {annotation:\\S+}",
+    "the return type of {who} is {annotation:\\S+}",
+)
 def _returns(sentence: Sentence, who: str, annotation: str) -> list[Assertion]:
     return about(sentence.thing(who), Assertion("returns", annotation=sentence.word(annotation)))

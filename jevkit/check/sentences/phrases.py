@@ -83,7 +83,7 @@ class Sentence:
         return self.quotation(words) if self._span(words) else words
 
     def name(self, words: str) -> str:
-        if words.lower() in _ENGLISH or not (name := _NAME.fullmatch(self.word(words))):
+        if words.lower() in _ENGLISH or words.endswith(("?", "!")) or not (name := _NAME.fullmatch(self.word(words))):
             raise NotUnderstood
         return name[1]
 
@@ -103,6 +103,8 @@ class Sentence:
             return '""'
         if match(r"-?\d{1,3}(?:,\d{3})+", words):
             return words.replace(",", "")
+        if match(r"\d+ (?:millisecond|second|minute|hour)s?", words):
+            return words.lower()
         if match(r"-?\d[\d_]*(?:\.\d+)?|0x[\da-f_]+|true|false|none|null|nil", words):
             return words
         raise NotUnderstood
@@ -121,7 +123,7 @@ class Sentence:
         article, kind, name = parts[1], parts[2] or parts[4] or "", parts[3]
         if (article and not kind and not self.is_code(name)) or names_a_file(self.word(name)):
             raise NotUnderstood
-        thing = Assertion("defined", self.name(name), kind=self.kind(kind) if kind else "")
+        thing = Assertion("defined", self.name(name), kind=self.kind(kind) if kind else "", is_name=self.is_code(name))
         place = parts[5] or (parts[6] and f"in {parts[6]}")
         return self.placed(thing, place) if place else thing
 

@@ -3,7 +3,7 @@
 import re
 
 from jevkit.check.assertions import Assertion
-from jevkit.check.sentences.grammar import denied, rule
+from jevkit.check.sentences.grammar import about, denied, rule
 from jevkit.check.sentences.phrases import NotUnderstood, Sentence, items, match
 
 # Where a quotation must be, by the noun that introduces it.
@@ -64,3 +64,43 @@ def _edge(sentence: Sentence, who: str, manner: str, quote: str) -> list[Asserti
         raise NotUnderstood
     edge = {"ends": "end", "body": "body"}.get(manner.lower(), "start")
     return [container._replace(text=sentence.quotation(quote), manner=edge)]
+
+
+# What a quotation must look like to be the thing that a sentence calls it.
+_SHAPES = {
+    "loop": r"(?:for|foreach|while|loop)\b",
+    "loop header": r"(?:for|foreach|while|loop)\b",
+    "return statement": r"return\b",
+    "import": r"(?:import|from|use|using|#include)\b",
+    "assertion": r"\w*assert",
+    "assignment": r"[^=<>!]+=[^=]",
+    **dict.fromkeys(("check", "condition", "guard", "test"), r"(?:if|elif|unless|guard|while)\b"),
+}
+
+
+@rule(
+    "reads is",
+    "the {shape:" + "|".join(_SHAPES) + "}(?: (?:in|of|at|on) {where}| {here:here})?"
+    " (?:reads|is(?: written as| spelled)?):? {quote:MARK}",
+)
+def _shaped(sentence: Sentence, shape: str, quote: str, where: str = "", here: str = "") -> list[Assertion]:
+    if not re.match(_SHAPES[shape.lower()], text := sentence.quotation(quote)):
+        raise NotUnderstood
+    container = sentence.container(where) if where else Assertion("contains")
+    return [container._replace(text=text, manner="code", refutable=bool(where or here))]
+
+
+@rule(
+    "signature declared",
+    "{who} (?:has the signature|is declared as):? {quote:MARK}",
+    "the signature of {who} is:? {quote:MARK}",
+    "{who}'s signature is:? {quote:MARK}",
+)
+def _signature(sentence: Sentence, who: str, quote: str) -> list[Assertion]:
+    return about(sentence.thing(who), Assertion("contains", text=sentence.quotation(quote), manner="header"))
+
+
+@rule("returns", "{who} (?:{just:just|simply} )?returns {quote:MARK}")
+def _returns(sentence: Sentence, who: str, quote: str, just: str = "") -> list[Assertion]:
+    statement, manner = f"return {sentence.value(quote)}", "body" if just else "result"
+    return about(sentence.thing(who), Assertion("contains", text=statement, manner=manner, refutable=False))

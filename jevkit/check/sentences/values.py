@@ -31,7 +31,7 @@ def _default(sentence: Sentence, what: str, value: str, owner: str = "") -> list
 
 @rule(
     "is equals equal value set sets =",
-    "{who} (?:is|has been) (?:{negated:not} )?(?:(?:set|equal|initiali[sz]ed) to |defined as )?"
+    "{who} (?:is|has been) (?:{negated:not} )?(?:(?:set|equal|initiali[sz]ed|hard-?coded) to |defined as )?"
     "{value}(?: {place:(?:in|at|on) .+})?",
     "{who} (?:equals|==?|has (?:the|a) value(?: of)?|holds the value) {value}(?: {place:(?:in|at|on) .+})?",
     "{who} {negated:does not} equal {value}",
