@@ -5,11 +5,13 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from jevkit.syntax.languages import parse
+from jevkit.syntax.embedded import code_of
+from jevkit.syntax.languages import CORE, has_grammar, parse
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_CORE = frozenset(language.name for language in CORE)
 # Real code nests less; data literals nest more and define nothing.
 _DEEPEST = 8
 # A function of this size is looked into for inner functions, since it will have to be cut somewhere.
@@ -69,6 +71,9 @@ def outline(text: str, language: str) -> list[Definition]:
     """The outermost definitions in order, each with those inside it."""
     if language == "markdown":
         return _sections(text)
+    text, language = code_of(text, language)
+    if language not in _CORE:
+        return _nested(text, language)
     source = text.encode(errors="replace")
     tree = parse(source, language)
     return _Outliner(source, language).within(tree.root_node, "", 0, False) if tree else []
@@ -87,6 +92,30 @@ def descendants(definitions: Sequence[Definition]) -> Iterator[Definition]:
     for definition in definitions:
         yield definition
         yield from descendants(definition.children)
+
+
+def _nested(text: str, language: str) -> list[Definition]:
+    """Outside the core, node names vary too much for one table: the graph's query or the notation says what defines."""
+    from jevkit.syntax.facts import extract
+    from jevkit.syntax.lexed import comments_above, lexed_spans
+
+    found = extract(text, language).definitions if has_grammar(language) else lexed_spans(text, language)
+    lines = text.split("\n") if found else []
+    around = [Definition("", "", 0, len(lines), [])]
+    for each in found:
+        while around[-1].end < each.end or (len(around) > 1 and around[-1].end <= each.start):
+            around.pop()
+        outer, name = around[-1], each.name[:_LONGEST_NAME]
+        if name and len(around) <= _DEEPEST:
+            earliest = outer.children[-1].end if outer.children else outer.start
+            start = comments_above(lines, each.start, earliest + 1)
+            symbol, is_scope = (
+                f"{outer.symbol}.{name}" if outer.symbol else name,
+                each.kind not in ("variable", "field"),
+            )
+            outer.children.append(definition := Definition(name, symbol, start, each.end, [], is_scope))
+            around.append(definition)
+    return around[0].children
 
 
 def _last_line(node: Node) -> int:

@@ -1,0 +1,2 @@
+(node label: (_) @name) @definition.struct
+(reference label: (_) @use)
