@@ -178,7 +178,7 @@ def _counted(records: Iterable[Record], summary: Summary) -> Iterator[Record]:
     for record in records:
         summary.count("decisions")
         if usage := record.get("usage"):
-            summary.count("input_tokens", usage["input_tokens"])
+            summary.count("tokens", usage["input_tokens"])
             summary.count("cost", usage["cost"])
         if error := record.get("error"):
             summary.count("failed")

@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import BinaryIO, NamedTuple
 
 from jevkit import progress
+from jevkit.check.requests import json_values
 from jevkit.config.settings.judge import CONNECTIONS, DEADLINE
 from jevkit.decide.decider import INVALID_INPUT, UNAVAILABLE, Decider, failure
 from jevkit.decide.questions import DECISIONS
@@ -15,7 +16,7 @@ from jevkit.decide.requests import Request, prepare
 from jevkit.errors import JevError
 from jevkit.judge.caps import Caps
 from jevkit.judge.options import RemoteOptions
-from jevkit.records import Record, Summary, parse_json, read_lines
+from jevkit.records import Record, Summary, parse_json
 
 
 class Job(NamedTuple):
@@ -26,13 +27,13 @@ class Job(NamedTuple):
 
 
 def read_jobs(stream: BinaryIO) -> list[Job]:
-    return [_read_job(number, line) for number, line in read_lines(stream)]
+    return [_read_job(number, text) for number, text in json_values(stream)]
 
 
-def _read_job(number: int, line: bytes) -> Job:
+def _read_job(number: int, text: str) -> Job:
     head, where = {"kind": "decision", "id": number}, f"line {number}"
     try:
-        arguments = parse_json(line, where)
+        arguments = parse_json(text, where)
     except JevError as error:
         return Job(head, str(error))
     try:
@@ -63,13 +64,13 @@ def decide_all(
     """A decision record for each job, in the same order."""
     jobs = _within_caps(jobs, remote, summary)
     width = max(1, CONNECTIONS.get())
-    decider, deadline = Decider(remote, width, seconds_each), time.monotonic() + DEADLINE.get(remote.deadline)
+    decider, deadline = Decider(remote, width, seconds_each), time.monotonic() + DEADLINE.get()
 
     def run(job: Job) -> Record:
         if isinstance(job.request, str):
             return job.head | failure(INVALID_INPUT, job.request)
         if time.monotonic() > deadline:
-            return job.head | failure(UNAVAILABLE, "the run is past its --deadline")
+            return job.head | failure(UNAVAILABLE, f"the run is {DEADLINE.exceeded()}")
         return job.head | asyncio.run(decider.answer(job.request))
 
     with ThreadPoolExecutor(width) as pool:

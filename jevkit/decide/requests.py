@@ -5,9 +5,10 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
+from jevkit.config.settings.server import REQUEST_BYTES
 from jevkit.decide.questions import DECISIONS, Question
 from jevkit.errors import JevError
-from jevkit.judge.wire import REQUEST_OVERHEAD_TOKENS, estimate_tokens
+from jevkit.judge.wire import REQUEST_OVERHEAD_TOKENS, encode, estimate_tokens
 from jevkit.records import Record
 
 
@@ -38,13 +39,15 @@ def _validator(decision: str) -> Any:
 def prepare(decision: str, arguments: Record) -> Request:
     # Some models send null for the arguments that they leave out.
     given = {name: value for name, value in arguments.items() if value is not None}
+    try:
+        size = len(encode(given).encode())
+    except ValueError, RecursionError:
+        raise JevError(f"{decision}: the arguments must be JSON of finite numbers and valid Unicode") from None
+    if size > REQUEST_BYTES.get():
+        raise JevError(f"{decision}: the arguments are {REQUEST_BYTES.exceeded()}")
     for error in _validator(decision).iter_errors(given):
         cause = error.message if len(error.message) < 200 else f"fails {error.validator} = {error.validator_value}"
         where = "/".join(map(str, error.path))[:200] or decision
         raise JevError(f"{where}: {'must not be blank' if error.validator == 'pattern' else cause}")
     state = given.get("state", {name: given[name] for name in ("task", "attempts", "context") if given.get(name)})
-    try:
-        json.dumps(state, allow_nan=False)
-    except ValueError:
-        raise JevError("state: every number must be finite") from None
     return Request(state, DECISIONS[decision].questions(given))

@@ -49,7 +49,7 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
             database.executescript(f"BEGIN IMMEDIATE; {script.read_text()} {stamp} COMMIT;")
         # A commit then survives the death of the process, and a power cut loses the last few at worst.
         database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
-        database.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
+        database.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;")
     except BaseException:
         database.close()
         raise
@@ -123,7 +123,7 @@ def _version(database: sqlite3.Connection, path: Path) -> int:
 
 
 def _with_journals(path: Path) -> list[Path]:
-    return [Path(f"{path}{suffix}") for suffix in ("", "-wal", "-shm")]
+    return [Path(f"{path}{suffix}") for suffix in ("", "-wal", "-shm", "-journal")]
 
 
 def _unused(stem: Path, suffix: str = "") -> Path:

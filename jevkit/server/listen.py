@@ -23,6 +23,10 @@ class Listening(NamedTuple):
     sockets: list[socket.socket]
     access: Access
 
+    @property
+    def announcement(self) -> str:
+        return f"dashboard at {_url(self.sockets[0])}/ and MCP at {_url(self.sockets[-1])}/mcp"
+
 
 def listen(host: str, port: int, mcp_port: int | None, behind_proxy: bool) -> Listening:
     token = os.environ.get(TOKEN_VARIABLE, "").strip()
@@ -55,20 +59,25 @@ def _bind(address: str, port: int, family: int) -> socket.socket:
 def serve(listening: Listening, roots: Sequence[str], judging: Judging, tell: Callable[[str], None]) -> None:
     with sole_writer(path := log_path()):
         service = Service(listening.access, roots, judging, path)
-        config = uvicorn.Config(
-            build_app(service),
-            log_config=None,
-            access_log=False,
-            server_header=False,
-            ws="none",
-            lifespan="on",
-            timeout_keep_alive=75,
-            timeout_graceful_shutdown=10,
-        )
-        tell(f"dashboard at {_url(listening.sockets[0])}/ and MCP at {_url(listening.sockets[-1])}/mcp")
+        tell(listening.announcement)
         if problem := service.health().provider.problem:
             tell(f"decisions will fail for now: {problem}")
-        uvicorn.Server(config).run(listening.sockets)
+        http_server(service).run(listening.sockets)
+
+
+def http_server(service: Service) -> uvicorn.Server:
+    config = uvicorn.Config(
+        build_app(service),
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        ws="none",
+        lifespan="on",
+        # Longer than a proxy keeps an idle connection, so that it never reuses one that is closing.
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=10,
+    )
+    return uvicorn.Server(config)
 
 
 def _url(listener: socket.socket) -> str:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from jevkit.agents.decision_tools import METADATA_FIELDS
 from jevkit.agents.tools import Judging
 from jevkit.config.credentials import stored_credentials
-from jevkit.config.settings.server import SERVER_CONNECTIONS, STORE_CONTENT
+from jevkit.config.settings.server import REQUEST_BYTES, SERVER_CONNECTIONS, STORE_CONTENT
 from jevkit.decide.decider import INVALID_INPUT, REJECTED, Decider
 from jevkit.decide.guidance import current_thresholds
 from jevkit.decide.questions import DECISIONS
@@ -25,8 +25,6 @@ from jevkit.server.metrics import Metrics
 from jevkit.tree.secrets import HIDDEN, mask
 
 LONGEST_NAME = 100
-# More than any provider reads. It bounds the time that masking takes, and the size of a row.
-LONGEST_CONTENT = 200_000
 
 logger = logging.getLogger(__name__)
 
@@ -73,7 +71,7 @@ class Service:
             entry = _entry(decision, arguments, metadata, result, ms, redactor)
             self.metrics.count_decision(entry)
             content: Content | None = None
-            if STORE_CONTENT.get():
+            if STORE_CONTENT.get() and entry.request_bytes <= REQUEST_BYTES.get():
                 content = redactor.json(arguments), redactor.json(result)
             number = await self.log.add(entry, content)
         except (JevError, OSError, RecursionError) as error:
@@ -107,13 +105,14 @@ class Redactor(NamedTuple):
 
     keys: list[str]
 
-    def text(self, text: str, longest: int = LONGEST_CONTENT) -> str:
+    def text(self, text: str) -> str:
         for key in self.keys:
             text = text.replace(key, HIDDEN)
-        return mask(text[: longest + 1000])[:longest].encode(errors="replace").decode()
+        return mask(text).encode(errors="replace").decode()
 
     def name(self, text: str) -> str:
-        return visible(self.text(text, LONGEST_NAME), single_line=True)
+        # Cut to length last, so that no secret is cut in two and goes unrecognised.
+        return visible(self.text(text[: 50 * LONGEST_NAME])[:LONGEST_NAME], single_line=True)
 
     def json(self, value: Any) -> str:
         # Strings are masked before they are escaped, and the whole again, for a secret that only its field names.

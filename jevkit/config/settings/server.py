@@ -7,6 +7,7 @@ CONSIDER_FROM = Setting("decide.consider_from", 0.5, "From this confidence the g
 YES_FROM = Setting("decide.yes_from", 0.8, "A noul with this probability or more is `yes`.")
 NO_UP_TO = Setting("decide.no_up_to", 0.2, "A noul with this probability or less is `no`.")
 DECISION_SECONDS = Setting("decide.timeout_seconds", 5.0, "How long a decision may take, retries included.")
+REQUEST_BYTES = Setting("decide.request_bytes", 2**19, "The largest arguments of one decision, as JSON.")
 
 PUBLIC_URL = Setting("server.public_url", "", "The MCP address that clients are given, if not the one being browsed.")
 ALLOWED_HOSTS = Setting("server.allowed_hosts", "", "More host names that the server answers to, between commas.")

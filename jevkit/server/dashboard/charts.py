@@ -54,7 +54,7 @@ def chart(
         " · ".join([time, *(f"{name} {write(value)}" for name, value in step.items())])
         for time, step in zip(times, steps, strict=True)
     ]
-    every = math.ceil(len(times) / 4)
+    every = math.ceil(len(times) / 3)
     labels = {100 * (step + 0.5) / len(times): times[step] for step in range(every // 2, len(times), every)}
     return Chart(title, style, heights, readings, [write(top), write(top / 2), write(0)], labels)
 

@@ -52,7 +52,17 @@ def _team_server(request: Request) -> TeamServer:
 
 
 def _setup_command(client: Client, server: TeamServer) -> str:
-    return shlex.join(["jev", "setup", "--client", client.name, "--url", server.url, *["--token"] * server.needs_token])
+    return shlex.join(
+        [
+            "jev",
+            "setup",
+            "--client",
+            client.name,
+            "--url",
+            server.url,
+            "--token" if server.needs_token else "--no-token",
+        ]
+    )
 
 
 def _last_steps(client: Client, server: TeamServer) -> list[str]:

@@ -116,6 +116,8 @@ def _save_key(form: Form, remote: RemoteOptions) -> None:
     key = checked_key(form.get("key", ""), "as entered")
     if not key and endpoint.key and url != endpoint.base_url:
         raise JevError("a saved key is never sent to a new endpoint; enter the key for this one")
+    if not (key or endpoint.key) and provider.base_url:
+        raise JevError(f"{provider.title} needs a key")
     store_credential(provider.name, key or endpoint.key, "" if url == provider.base_url else url)
 
 
