@@ -30,7 +30,7 @@ def score_records(records: Iterable[Record], remote: RemoteOptions, summary: Sum
                 yield {"kind": "query", "text": batch["query"]}
             fragments = map(tally.add, batch["fragments"], results, strict=True)
             yield from (fragment for fragment in fragments if "score" in fragment)
-            summary.expect_batches(batch["run"], batch["total"])
+            # The total comes only with jev-pack's summary, so that losing the summary is noticed.
             summary.finish_batch(batch["run"], batch["number"])
             progress.report("scoring batches", batch["number"], batch["total"])
     if error := tally.close():

@@ -62,7 +62,7 @@ def test_with_no_key_the_pipeline_keeps_the_local_ranking_and_says_so(project):
 
 
 def test_with_no_key_and_no_match_nothing_is_found(folder):
-    batches, summary = pack(folder, many(3), "zebra"), Summary()
+    batches = pack(folder, many(3), "zebra", summary=(summary := Summary()))
     assert [record["kind"] for record in score_records(batches, RemoteOptions(), summary, "auto")] == ["query"]
     assert summary.status == 1
 
