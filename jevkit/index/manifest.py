@@ -4,12 +4,13 @@ import os
 import sys
 import time
 from functools import cache
-from importlib.util import find_spec
 from typing import NamedTuple
 
 import xxhash
 
+from jevkit import __version__
 from jevkit.config.settings import EXTENSIONS, FILE_BYTES
+from jevkit.syntax.languages import EXTRA, has_grammar
 
 # The modules whose code decides what is stored. A change to any of them, in an upgrade too, starts a new index.
 _SHAPING_FOLDERS = ("index", "syntax", "tree")
@@ -46,7 +47,7 @@ def current_version() -> str:
 @cache
 def _code_version() -> str:
     package = os.path.dirname(os.path.dirname(__file__))
-    digest = xxhash.xxh3_64(f"{sys.hash_info.width} {bool(find_spec('tree_sitter_julia'))}".encode())
+    digest = xxhash.xxh3_64(f"{__version__} {sys.hash_info.width} {has_grammar(EXTRA[0].name)}".encode())
     for folder in _SHAPING_FOLDERS:
         for name in sorted(os.listdir(f"{package}/{folder}")):
             if name.endswith(".py"):
