@@ -45,10 +45,11 @@ def _after(keywords: str, modifiers: str = "") -> str:
 
 
 def _typed(keywords: str) -> str:
-    """In the manner of C: a type, a name and a bracket, or else a keyword and a name."""
+    """In the manner of C: a type, a name, parameters and a body, or else a keyword and a name."""
     statement = r"(?!(?:return|else|new|await|throw|case|yield|assert|if|for|foreach|while|switch|catch|import)\b)"
-    function = rf"(?:{statement}[\w@][\w<>\[\].,?!*&]*+[ \t*&]++){{1,6}}{statement}NAME(?:<[\w, ]*+>)?\("
-    return rf"{_after(keywords, r'[a-z]++')}|{function}(?![^\n{{=]*+(?<=;)$)"
+    types = rf"(?:{statement}[\w@][\w<>\[\].,?!*&]*+[ \t*&]++){{1,6}}"
+    body = r"(?=\((?:[^;()]|\([^;()]{0,200}+\)){0,600}+\)[^;{}=\n]{0,120}+\s*+(?:\{|=>))"
+    return rf"{_after(keywords, r'[a-z]++')}|{types}{statement}NAME(?:<[\w, ]*+>)?{body}"
 
 
 _LISP = r"\((?:def[\w*/-]*+|fn|lambda|macro|struct)[ \t]++(?:\^\S++[ \t]++)*+\(*+(?:\w++\.)?NAME"

@@ -16,5 +16,7 @@
 (declaration (function_signature name: (_) @name)) @definition.function
 ((identifier) @name @call . (selector (argument_part)))
 ((_) @object . (selector (_ (identifier) @name @call)) . (selector (argument_part)))
+(cascade_section (cascade_selector (identifier) @name) . (argument_part)) @call
+[(new_expression (type_identifier) @name) (const_object_expression (type_identifier) @name)] @call
 (type_identifier) @use
 (argument (identifier) @use)
