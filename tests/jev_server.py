@@ -140,7 +140,9 @@ class _Handler(BaseHTTPRequestHandler):
     wbufsize = -1
 
     def do_POST(self):
-        data = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        data = self.rfile.read(length := int(self.headers.get("Content-Length", 0)))
+        if len(data) < length:
+            raise ConnectionResetError
         data = {"gzip": gzip.decompress, "zstd": zstd.decompress}.get(self.headers["Content-Encoding"], bytes)(data)
         self.server.requests.append(received := Received(self.path, self.headers, data.decode(), self.client_address))
         status, body, headers = self.server.respond(received)

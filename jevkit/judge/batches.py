@@ -13,10 +13,11 @@ from jevkit.judge.questions import REVIEW_STATE, Wording, search_state
 from jevkit.judge.rules import Rule, asked_rule, read_rules
 from jevkit.judge.wire import estimate_tokens
 from jevkit.records import Record, Summary
-from jevkit.tree.secrets import mask_fragments
+from jevkit.tree.secrets import mask, mask_fragments
 
 # These answer whatever was asked earlier in the pipeline.
 _EARLIER_ANSWER = ("score", "judge", "explain", "rule", "order", "suppressed")
+_EARLIER_COUNTS = ("judged", "unjudged", "relevant")
 
 
 def pack_records(
@@ -37,6 +38,8 @@ def pack_records(
             ranked_for = record["text"]
         else:
             yield record
+    for name in _EARLIER_COUNTS:
+        summary.counts.pop(name, None)
     rules = [*map(asked_rule, asked), *(rule for path in rule_files for rule in read_rules(path, summary, base))]
     if twice := [name for name, count in Counter(rule.record["id"] for rule in rules).items() if count > 1]:
         raise JevError(f"the rule {twice[0]} is given twice")
@@ -53,7 +56,7 @@ def pack_records(
         raise JevError("no question: give a QUERY, --ask or --rules, or pipe in jev-rank")
     else:
         return
-    common = {"base": os.path.realpath(base), "roots": list(roots)} | ({} if rules else {"query": query})
+    common = {"base": os.path.realpath(base), "roots": list(roots)} | ({} if rules else {"query": mask(query or "")})
     for order, fragment in enumerate(fragments):
         fragments[order] = fragment | {"order": order}
     yield from _batches(fragments, state, common, wording, remote, summary)

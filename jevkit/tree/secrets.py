@@ -90,8 +90,9 @@ def _mask_in_file(fragments: Sequence[Record], file: str, is_config: bool) -> It
             inside = spans[bisect_right(ends, start) : bisect_right(ends, end) + 1]
             if own := [(max(first - start, 0), last - start) for first, last in inside if first < end]:
                 hidden[field] = _hide(fragment[field], own)
-        if hidden and "symbol" in fragment:
-            hidden["symbol"] = mask(fragment["symbol"])
+        # A heading is the symbol of every fragment below it.
+        if (symbol := mask(fragment.get("symbol", ""))) != fragment.get("symbol", ""):
+            hidden["symbol"] = symbol
         yield fragment | hidden | {"masked": True} if hidden else fragment
 
 

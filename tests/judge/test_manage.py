@@ -79,6 +79,7 @@ def test_doctor_reports_offline_and_honours_config(project, server):
     found = facts(project, "doctor", "--config", "../other.toml")
     assert (found["key_source"], found["consent"], found["index"]["state"]) == ("TYPESAFE_API_KEY", None, "none")
     assert (found["limits"]["remote.max_cost"], found["pinned"], found["score_seconds"]) == (3, False, 900)
+    assert "python" in found["languages"]["resolved"] and found["semantic_model"] is None
     assert not server.requests
 
 

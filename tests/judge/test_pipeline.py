@@ -190,3 +190,11 @@ def test_a_worker_that_is_lost_or_has_no_consent_makes_the_result_partial(folder
     save_batches(folder)
     result = through_workers(folder, f"if [ {{#}} = 2 ]; then {second}; else jev-score --allow-remote; fi")
     assert result.summary["stops"] == [stop]
+
+
+def test_a_second_question_is_not_settled_by_the_first(folder, server):
+    remote, summary, records = RemoteOptions(allow_remote=True), Summary(), many()
+    for query in ("session", "something else"):
+        records = list(score_records(pack(folder, records, query, summary=summary), remote, summary, "auto"))
+        server.answer = lambda *_: 0.1
+    assert (summary.status, summary.counts["judged"]) == (1, 300)

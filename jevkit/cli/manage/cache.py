@@ -19,6 +19,7 @@ CACHES = {
     SCORES: "Jev's answers",
     "index": "search indexes",
     "packs": "evidence packs",
+    "vectors": "embeddings",
 }
 
 

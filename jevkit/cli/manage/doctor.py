@@ -15,10 +15,13 @@ from jevkit.config.store import all_settings, settings_path
 from jevkit.index.store import describe_index
 from jevkit.judge.cache import lifetime
 from jevkit.judge.options import RemoteOptions, why_local
+from jevkit.rank.semantic.model import installed_model, model_name
 from jevkit.records import Record
+from jevkit.syntax.levels import languages_by_level
 from jevkit.tree.roots import find_root, is_within
 
 _LIMITS = ("remote.max_", "remote.deadline", "remote.connections", "limits.")
+_NAMED_LANGUAGES = 30
 
 
 @command("doctor", examples=[("See what is set up, and whether a search here would use Jev", "jev doctor")])
@@ -53,6 +56,8 @@ def _facts(remote: RemoteOptions) -> Record:
         "cache_folder": cache_folder(),
         "caches": describe_caches(),
         "index": describe_index(root),
+        "semantic_model": model_name() if installed_model() else None,
+        "languages": languages_by_level(),
     }
 
 
@@ -73,6 +78,10 @@ def _rows(facts: Record) -> Iterator[Row]:
     yield "index", "none yet; the first search builds it" if index["state"] == "none" else index["state"] + details
     yield "caches", facts["cache_folder"]
     yield from (("", f"{name}: {text}") for name, text in cache_rows(facts["caches"]))
+    yield "semantic", facts["semantic_model"] or "no model; jev init --semantic fetches it"
+    for number, (level, names) in enumerate(facts["languages"].items()):
+        listed = ", ".join(names) if len(names) <= _NAMED_LANGUAGES else f"{len(names)} languages (--json names them)"
+        yield "" if number else "languages", f"{level}: {listed or 'none'}"
 
 
 def _duration(seconds: int) -> str:

@@ -40,6 +40,7 @@ _IGNORE_TEMPLATE = """\
         ("Be asked whether this repository's code may go to Jev", "jev init"),
         ("Store a key, typed unseen or piped", "jev init --global --provider openrouter"),
         ("Use a compatible server of your own", "jev init --global --url http://localhost:8787"),
+        ("Rank by meaning too, with no key", "jev init --semantic"),
         ("Withdraw consent", "jev init --revoke"),
     ],
 )
@@ -54,6 +55,7 @@ _IGNORE_TEMPLATE = """\
 )
 @click.option("--allow-remote", "--yes", "-y", "agreed", is_flag=True, help="Give consent without being asked.")
 @click.option("--revoke", is_flag=True, help="Withdraw the root's consent; with --global, remove the stored key.")
+@click.option("--semantic", is_flag=True, help="Fetch the model that lets searches rank by meaning on this machine.")
 def init(
     console: Console,
     is_global: bool,
@@ -62,15 +64,20 @@ def init(
     root: str | None,
     agreed: bool,
     revoke: bool,
+    semantic: bool,
 ) -> None:
-    """Store a key, or give consent to send a repository's code to Jev.
+    """Store a key, give consent to send code to Jev, or fetch the on-device model.
 
-    Searching needs neither. Consent is for one root and one provider, is stored outside the root, and is given only
+    Searching needs none. Consent is for one root and one provider, is stored outside the root, and is given only
     by answering yes or by --allow-remote. A commented .jevignore is written if the root has none.
     """
     if (is_global and (root or agreed)) or (url and not is_global) or (revoke and (agreed or url)):
-        raise click.UsageError("--url goes with --global, and --root and --allow-remote without it or --revoke.")
-    if is_global and revoke:
+        raise click.UsageError("--url needs --global, --root and --allow-remote exclude it, and --revoke only revokes.")
+    if semantic:
+        if provider or url or root or agreed or revoke:
+            raise click.UsageError("--semantic needs no key or consent; give it by itself.")
+        _fetch_model(console)
+    elif is_global and revoke:
         was_stored = forget_credential((chosen := find_provider(provider)).name)
         _say(console, f"{'Removed the' if was_stored else 'There is no'} stored key for {chosen.title}.")
     elif is_global:
@@ -89,6 +96,13 @@ def _say(console: Console, line: str) -> None:
 
 def _is_interactive() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
+
+
+def _fetch_model(console: Console) -> None:
+    from jevkit.rank.semantic.model import fetch_model, model_name
+
+    model = fetch_model(console.summary)
+    _say(console, f"Stored {model_name()} in {model.folder}. Searches now rank by meaning too, on this machine.")
 
 
 def _store_key(console: Console, provider: Provider, url: str | None) -> None:
