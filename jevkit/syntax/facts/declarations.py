@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _MODIFIERS = re.compile(
-    rb"\b(static|private|partial|virtual|override|abstract|extern|classmethod|staticmethod|overload|contextmanager"
-    rb"|asynccontextmanager|test|Test|Fact|Theory)\b|(property|\breify|\.setter|\bget(?= )|\bset(?= ))\b"
+    rb"\b(static|private|partial|virtual|override|abstract|extern|explicit|classmethod|staticmethod|overload|contextmanager"
+    rb"|asynccontextmanager|Test|Fact|Theory)\b|(property|\breify|\.setter|\bget(?= )|\bset(?= ))\b"
 )
 _CONSTRUCTORS = ("__init__", "constructor", "__construct")
 _INFERRED = ("var", "auto", "_")
@@ -56,7 +56,7 @@ class DeclarationReader(ReferenceReader):
     def on_definition(self, kind: str, node: Node, parts: Parts) -> None:
         name, home = first(parts, "name"), self.scopes.stack[-1]
         if node.id in self._defined:
-            return
+            return None
         if kind == "module" and name:
             self._defined.add(node.id)
             return self._open_module(node, name, node.end_byte)
@@ -85,8 +85,9 @@ class DeclarationReader(ReferenceReader):
             kind = "constructor" if name in _CONSTRUCTORS or is_cpp_constructor else kind
         if kind in CALLABLE_KINDS and self.reader.shapes and kind != "macro" and not _has_body(node):
             flags += ("declaration",)
-        if target.signature is not None and re.search(r"\)\s*const\b[^)]*$", self.reader.text(target.signature)):
-            flags += ("const",)
+        if target.signature is not None:
+            qualifiers = (self.reader.text(child) for child in target.signature.named_children)
+            flags += tuple(word for word in qualifiers if word in ("const", "override", "&&"))
         index = self.scopes.define(
             name,
             kind,
@@ -205,7 +206,8 @@ class DeclarationReader(ReferenceReader):
         if kind in ("rest", "keywords") and not self.dialect.rest_is_array:
             declared = container("[]", declared)
         # Go gives several names one type.
-        for pattern in parts.get("name") or [None if "type" in parts else node]:
+        patterns = parts.get("name") or node.children_by_field_name("name")
+        for pattern in patterns or [None if "type" in parts else node]:
             named = list(targets(self.reader, pattern, Target(node, declared, value)))
             whole = named[0] if len(named) == 1 and named[0].value is value else Target(node, declared)
             name = self.reader.text(whole.name) if whole.name is not node or pattern is node else ""

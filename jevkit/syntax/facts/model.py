@@ -117,10 +117,14 @@ class Facts:
         fields[_PARAMETERS] = tuple(map(Parameter._make, fields[_PARAMETERS]))
         return Definition._make(fields)
 
+    @property
+    def definition_count(self) -> int:
+        return len(self._definitions)
+
     @cached_property
     def definitions(self) -> list[Definition]:
         """All of them, anonymous ones too, outer before inner."""
-        return [self.definition(index) for index in range(len(self._definitions))]
+        return [self.definition(index) for index in range(self.definition_count)]
 
     @property
     def bound_names(self) -> Iterator[str]:

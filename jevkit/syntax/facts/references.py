@@ -75,9 +75,10 @@ class ReferenceReader:
 
     def on_call(self, _variant: str, _node: Node, parts: Parts) -> None:
         if name := first(parts, "name"):
-            text, holder = self.reader.text(name), first(parts, "object")
-            callee = ("member", self.reader.read(holder), text) if holder else ("name", text, name.start_byte)
-            self.refer("call", name, ("call", callee, None))
+            (qualifier, _, text), holder = self.reader.text(name).rpartition("::"), first(parts, "object")
+            is_member = holder is not None or qualifier
+            callee = ("member", self.reader.read(holder), text) if is_member else ("name", text, name.start_byte)
+            self.refer("call", name, ("call", callee, None), key=text)
 
     def on_invoke(self, _variant: str, node: Node, _parts: Parts) -> None:
         self.refer("call", self.reader.name_node(node), ("call", self.reader.read(node), None))

@@ -19,7 +19,7 @@
 (interface_type (type_elem . (_) @base .))
 (type_parameter_declaration name: (_) @name type: (_) @type) @generic
 
-(_ parameters: (parameter_list (parameter_declaration name: (_)* @name type: (_) @type) @parameter))
+(_ parameters: (parameter_list (parameter_declaration type: (_) @type) @parameter))
 (variadic_parameter_declaration name: (_)? @name type: (_) @type) @parameter.rest
 (parameter_declaration name: (_) @name type: (_) @type) @variable
 (field_declaration name: (_) @name type: (_) @type) @variable

@@ -1,0 +1,146 @@
+"""What containers hold, and what the standard functions and methods in rules.py give."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from jevkit.graph.project import File, Symbol
+from jevkit.graph.rules import table, words
+from jevkit.graph.values import (
+    ARRAY,
+    CLASS,
+    FUNCTION,
+    NULL,
+    POINTER,
+    TUPLE,
+    UNKNOWN,
+    Instance,
+    Outside,
+    Value,
+    Values,
+    merged,
+)
+from jevkit.syntax.facts.model import Expression
+
+if TYPE_CHECKING:
+    from jevkit.graph.resolver import Resolver
+
+_PROMISES = words("Promise PromiseLike Task ValueTask Awaitable Future Coroutine")
+# Their first type argument is what they give; for other containers it is the last.
+_FIRST_MATTERS = words("Result Generator AsyncGenerator vector unique_ptr array list deque set unordered_set")
+
+
+def element_of(value: Value) -> Values:
+    match value:
+        case Instance(str(kind), arguments) if arguments:
+            return merged(arguments) if kind == TUPLE else arguments[0 if kind in _FIRST_MATTERS else -1]
+        case Instance(str(kind)) if kind == NULL:
+            return ()
+        case Instance("string"):
+            return (Instance("char"),)
+    return UNKNOWN
+
+
+def awaited(value: Value) -> Values:
+    """An `async` function is taken to return its result, so most things await to themselves."""
+    return element_of(value) if isinstance(value, Instance) and value.type in _PROMISES else (value,)
+
+
+def item_of(resolver: Resolver, value: Value, index: int) -> Values:
+    """One position of a tuple, or of a struct that is written like one."""
+    match value:
+        case Instance(Symbol() as symbol) if symbol.file.rules.family == "rust":
+            fields = symbol.definition.parameters
+            return resolver.type_of(symbol.file, fields[index].type) if index < len(fields) else UNKNOWN
+        case Instance(str(kind), arguments) if kind in (TUPLE, "pair", "tuple"):
+            return arguments[index] if index < len(arguments) else UNKNOWN
+        case Instance(str(kind), _) if kind == ARRAY:
+            return element_of(value)
+    return UNKNOWN
+
+
+@cache
+def outcomes(library: str, name: str) -> list[str]:
+    return [outcome for outcome, names in table(library).items() if name in names]
+
+
+def outside_result(resolver: Resolver, file: File, callee: Outside, given: tuple[Expression, ...]) -> Values:
+    for outcome in outcomes(file.rules.library, callee.name):
+        if isinstance(callee.holder, Instance):
+            found = _of_method(outcome, callee.holder)
+        else:
+            found = _of_function(resolver, file, outcome, callee, given)
+        if found is None and outcome not in _OUTCOMES:
+            found = (Instance(ARRAY, ((Instance(outcome[:-2]),),)) if outcome.endswith("[]") else Instance(outcome),)
+        if found:
+            return found
+    is_class = file.rules.family == "python" and callee.name[:1].isupper() and not isinstance(callee.holder, Instance)
+    return (Instance(callee.name),) if is_class and callee.name not in words(file.rules.unknowns) else UNKNOWN
+
+
+# Any other outcome is the name of the type that is returned.
+_OUTCOMES = words(
+    "element same optional pointer pairs each first first_element numbered cast type_of made wrapped owner"
+)
+
+
+def _of_method(outcome: str, holder: Instance) -> Values | None:
+    holds = isinstance(holder.type, str) and bool(holder.arguments)
+    match outcome:
+        case "same":
+            return (holder,)
+        case "element" if isinstance(holder.type, str):
+            return element_of(holder)
+        case "optional" if holds:
+            return (Instance("Option", (element_of(holder),)),)
+        case "pointer" if holds:
+            return (Instance(POINTER, ((holder,) if len(holder.arguments) > 1 else element_of(holder),)),)
+        case "pairs" if holds:
+            return (Instance(ARRAY, ((Instance(TUPLE, holder.arguments),),)),)
+    return None
+
+
+def _of_function(
+    resolver: Resolver, file: File, outcome: str, callee: Outside, given: tuple[Expression, ...]
+) -> Values | None:
+    def first() -> Values:
+        return resolver.value(file, given[0]) if given else UNKNOWN
+
+    is_wrapper = callee.holder in words(file.rules.wrappers)
+    match outcome:
+        case "made" if isinstance(callee.holder, str) and not is_wrapper and callee.holder not in ("", "Default"):
+            return (
+                Instance(callee.holder, callee.arguments or ((first(),) if callee.name == "new" and given else ())),
+            )
+        case "first":
+            return first()
+        case "first_element":
+            return merged(map(element_of, first()))
+        case "numbered":
+            return (Instance(ARRAY, ((Instance(TUPLE, (UNKNOWN, merged(map(element_of, first())))),),)),)
+        case "cast":
+            return callee.arguments[0] if callee.arguments else resolver.type_of(file, given[0] if given else None)
+        case "type_of":
+            return (Instance(CLASS, (first(),)),)
+        case "wrapped":
+            return (Instance("Option", (first(),)),)
+        case "owner":
+            return (Instance("unique_ptr", callee.arguments),)
+    return None
+
+
+def callable_parts(value: Value) -> tuple[tuple[Values, ...], Values] | None:
+    """The parameters and the result of a function type, in any language's spelling."""
+    match value:
+        case Instance("Callable", ((Instance(_, parameters),), result)):
+            return parameters, result
+        case Instance(str(kind), (*parameters, result)) if kind in (
+            FUNCTION,
+            "Func",
+            "Function",
+            "Supplier",
+            "Callable",
+        ):
+            return tuple(parameters), result
+        case Instance("Action" | "Consumer" | "BiConsumer" | "Predicate", arguments):
+            return arguments, UNKNOWN
+    return None
