@@ -34,11 +34,18 @@ _SECRET_NAME = (
     r"|(?:auth|access|api|refresh|secret|bearer|bot|admin|service|deploy|github|slack)[_-]?token)"
     r"(?:[_-]?(?:base|value|\d+))?$|secret|token|credential|password|(?:auth|authorization|key)$"
 )
-# From a word in a name, through `=`, `:`, `:=`, `=>`, a type, or the comma of a call, to the value.
-_ASSIGNMENT = r"""(?x) (?P<rest>[\w-]{0,40}+) (?: >(?P<element>[^\s<]{4,512})</ |
-    (?: (?:\\?["'`])?\]?[ \t]{0,40}+ (?::[ \t]?[\w&'\[\]| ]{1,30}?=|string[ ]=|:=|=>|[:=]) | (?P<call>["'],) )
-    (?: (?:[ ]?\(|[ ]?\\(?=\n))?\s{0,80}+ [bru@]?(?P<quote>\\?"(?:"")?|'(?:'')?|`) (?P<quoted>[^\n]{1,512}?) (?P=quote)
-      | [ \t]{0,40}+ (?P<bare>[^\s"'`,;&(){}<>\[\]]{4,512}+) (?![(\[{<]) ) )"""
+# What follows one of `_NAME_WORDS`, up to the end of the value that the name is given.
+_ASSIGNMENT = r"""(?x)
+    (?P<rest>[\w-]{0,40}+)
+    (?: >(?P<element>[^\s<]{4,512})</                                     # XML
+      | (?: (?:\\?["'`])?\]?[ \t]{0,40}+                                  # the end of a quoted key, then
+            (?: :[ \t]?[\w&'\[\]| ]{1,30}?= | string[ ]=                  # a type and =
+              | [=!]==? | := | => | [:=] )                                # or an operator
+          | (?P<call>["'],) )                                             # getenv("NAME", default)
+        (?: (?:[ ]?\( | [ ]?\\(?=\n))? \s{0,80}+ [bru@]?                  # perhaps on the next line
+            (?P<quote>(?>\\?"(?:"")? | '(?:'')? | `)) (?!(?P=quote))
+            (?P<quoted>(?:\\. | [^\n\\]){1,512}?) (?P=quote)
+          | [ \t]{0,40}+ (?P<bare>[^\s"'`,;&(){}<>\[\]]{4,512}+) (?![(\[{<]) ) )"""
 _NO_SECRET = r"""(?ix)
     ^[$%]?[<{\[(].*[>}\])]s?$ | ^\$[a-z_]+$ | \$\{ | \{\{    # a template
   | ^(.)\1*$ | ^\W*$ | ^(?:true|false|null|none|undefined)$   # a blank
