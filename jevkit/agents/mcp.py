@@ -9,9 +9,10 @@ from mcp import MCPError, stdio_server
 from mcp.server import Server, ServerRequestContext
 
 from jevkit import __version__
+from jevkit.agents.catalogue import CODE_TOOLS, check_arguments
 from jevkit.agents.jobs import Jobs
 from jevkit.agents.roots import ask_for_roots, choose_root, client_roots
-from jevkit.agents.tools import CODE_TOOLS, Judging, answer, check_arguments
+from jevkit.agents.tools import Judging, answer
 from jevkit.errors import JevError
 from jevkit.records import Record
 from jevkit.render.escape import visible
@@ -39,8 +40,7 @@ def build_server(roots: Sequence[str] | None, judging: Judging, extra: Sequence[
     the client's roots, else the project around the working directory.
     """
     serves_code = roots is None or bool(roots)
-    definitions = {name: _definition(name) for name in CODE_TOOLS if serves_code}
-    definitions |= {tool.definition.name: tool.definition for tool in extra}
+    definitions = (CODE_TOOLS if serves_code else {}) | {tool.definition.name: tool.definition for tool in extra}
     handlers = {tool.definition.name: tool.handler for tool in extra}
     jobs = Jobs()
 
@@ -91,12 +91,6 @@ def serve_stdio(server: Server[Any]) -> None:
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     asyncio.run(serve())
-
-
-def _definition(name: str) -> types.Tool:
-    tool = CODE_TOOLS[name]
-    hints = types.ToolAnnotations(read_only_hint=True, destructive_hint=False, open_world_hint=False)
-    return types.Tool(name=name, description=tool.description, input_schema=tool.schema, annotations=hints)
 
 
 def _result(text: str, is_error: bool = False) -> types.CallToolResult:

@@ -3,8 +3,8 @@
 They import late, so that the list of tools is ready at once.
 """
 
-from collections.abc import Callable
-from functools import cache, partial
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from jevkit.config.settings import BUDGET_BYTES
@@ -18,6 +18,7 @@ from jevkit.tree.roots import Paths
 from jevkit.tree.walk import Sources, find_scopes
 
 _NOTICES, _NOTICE_CHARACTERS = 4, 240
+_BYTES_PER_RESULT = 80
 
 
 class Judging(NamedTuple):
@@ -34,15 +35,8 @@ class Call(NamedTuple):
     budget_bytes: int
 
 
-class CodeTool(NamedTuple):
-    description: str
-    schema: Record
-    # Takes the `Call`, then the arguments by name.
-    run: Callable[..., list[Record]]
-
-
 def _search(
-    call: Call, query: str, path: str = ".", terms: tuple[str, ...] = (), globs: tuple[str, ...] = ()
+    call: Call, query: str, path: str = ".", terms: Sequence[str] = (), globs: Sequence[str] = ()
 ) -> list[Record]:
     from jevkit.search.find import Request, search
 
@@ -59,11 +53,21 @@ def _search(
     return search(request, call.summary)
 
 
+def _graph(call: Call, command: str, symbol: str, **options: Any) -> list[Record]:
+    from jevkit.graph import questions
+
+    if (command == "path") != ("to" in options):
+        raise JevError("the command path needs `to`, and no other takes it")
+    # A larger budget is how an agent asks for more results.
+    limit = max(questions.MOST_RESULTS, call.budget_bytes // _BYTES_PER_RESULT)
+    return questions.answer(questions.Question(command, symbol, limit=limit, **options), call.paths, call.summary)
+
+
 def _open(
     call: Call,
     pack: str = "",
-    items: tuple[int, ...] = (),
-    locations: tuple[str, ...] = (),
+    items: Sequence[int] = (),
+    locations: Sequence[str] = (),
     trace: str = "",
     before: int = 0,
     after: int = 0,
@@ -87,71 +91,21 @@ def _open(
     return list(in_pieces(fragments, call.budget_bytes))
 
 
-def _text(description: str, longest: int = 4000) -> Record:
-    return {"type": "string", "maxLength": longest, "description": description}
+def _check(call: Call, **request: Any) -> list[Record]:
+    from jevkit.check.claims import CheckOptions, check_requests
+
+    remote = call.judging.remote if call.judging.mode in ("auto", "jev") else None
+    options = CheckOptions(remote, find=not request.get("evidence"), root=call.paths.root)
+    return check_requests([request], call.summary, call.paths.root, options)
 
 
-def _texts(description: str) -> Record:
-    return {"type": "array", "items": {"type": "string", "maxLength": 4000}, "maxItems": 50, "description": description}
-
-
-def _number(description: str, least: int = 0) -> Record:
-    return {"type": "integer", "minimum": least, "description": description}
-
-
-def _schema(*required: str, **properties: Record) -> Record:
-    common = {
-        "budget_bytes": _number("Size of the answer. Default 8000.", 1000) | {"maximum": 100_000},
-        "root": _text("Only when several roots are served: which one."),
-    }
-    schema = {"type": "object", "properties": properties | common, "additionalProperties": False}
-    return schema | ({"required": list(required)} if required else {})
-
-
-CODE_TOOLS = {
-    "semantic_search_code": CodeTool(
-        "Find code by what it does. Returns the best whole functions as exact, numbered lines, which need no second "
-        "read. Use it first when you do not know the names; use grep for an exact string or every occurrence.",
-        _schema(
-            "query",
-            query=_text("A question or description in plain words, or an identifier."),
-            path=_text("Search only this folder or file."),
-            terms=_texts("Identifiers that the code is likely to hold."),
-            globs=_texts("Only files that match, as *.py; !tests/** excludes."),
-        ),
-        _search,
-    ),
-    "open_code": CodeTool(
-        "Read more: what an earlier answer left out (pack), several places at once (locations), or the functions "
-        "that a pasted traceback or compiler output names (trace).",
-        _schema(
-            pack=_text("The id that ended an answer."),
-            items={"type": "array", "items": {"type": "integer"}, "description": "Of the pack; default: the rest."},
-            locations=_texts("path, path:12 (the function around the line) or path:12-40."),
-            trace=_text("A traceback or compiler output.", 1_000_000),
-            before=_number("More lines before each item or location."),
-            after=_number("More lines after."),
-        ),
-        _open,
-    ),
+# Each takes the `Call`, then the arguments of its entry in the catalogue.
+WORK: dict[str, Callable[..., list[Record]]] = {
+    "semantic_search_code": _search,
+    "code_graph": _graph,
+    "open_code": _open,
+    "check_claims": _check,
 }
-
-
-@cache
-def _validator(name: str) -> Any:
-    from jsonschema import Draft202012Validator
-
-    return Draft202012Validator(CODE_TOOLS[name].schema)
-
-
-def check_arguments(name: str, arguments: Record) -> Record:
-    """The arguments that are set. Some models send null for those that they leave out."""
-    given = {key: value for key, value in arguments.items() if value is not None}
-    for error in _validator(name).iter_errors(given):
-        where = "/".join(map(str, error.path)) or "arguments"
-        cause = error.message if len(error.message) < 200 else f"fails {error.validator} = {error.validator_value}"
-        raise JevError(f"{where}: {cause}. {name} takes {', '.join(CODE_TOOLS[name].schema['properties'])}")
-    return given
 
 
 def answer(name: str, arguments: Record, root: str, judging: Judging, heading: str) -> str:
@@ -160,7 +114,7 @@ def answer(name: str, arguments: Record, root: str, judging: Judging, heading: s
     judging = judging._replace(remote=judging.remote._replace(roots=(root,)))
     call = Call(Paths(root, root), judging, summary := Summary(), budget)
     own = {key: value for key, value in arguments.items() if key not in ("budget_bytes", "root")}
-    records = CODE_TOOLS[name].run(call, **own)
+    records = WORK[name](call, **own)
     notices = [visible(notice, single_line=True)[:_NOTICE_CHARACTERS] for notice in summary.notices[:_NOTICES]]
     text = "".join(f"note: {notice}\n" for notice in notices)
     if records or summary.status != FAILED:

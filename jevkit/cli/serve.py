@@ -1,5 +1,6 @@
 """jev-serve"""
 
+import gc
 import os
 
 import click
@@ -45,8 +46,13 @@ def serve(
 
     With --http it serves a team until it is stopped, and searches only the folders named by --root.
     """
+    # The SDK's many objects live for ever, and collecting among them slows the start and later calls.
+    gc.disable()
     from jevkit.agents.mcp import build_server, serve_stdio
     from jevkit.agents.tools import Judging
+
+    gc.freeze()
+    gc.enable()
 
     folders = list(dict.fromkeys(map(os.path.realpath, roots)))
     judging = Judging(remote, mode)

@@ -15,9 +15,11 @@ from support import Repo
 
 from jevkit import progress
 from jevkit.agents import tools
+from jevkit.agents.catalogue import CODE_TOOLS
 from jevkit.agents.mcp import build_server
 from jevkit.agents.tools import Judging
 from jevkit.config.folders import cache_folder
+from jevkit.graph.questions import QUESTIONS
 from jevkit.judge.options import RemoteOptions
 
 PROJECT = {
@@ -34,6 +36,7 @@ PROJECT = {
             return None if is_expired(session, now) else session
         """,
     "docs/usage.md": "# Usage\n\nSessions are loaded by key.\n",
+    "docs/tool.py": "from app.session import load\ndef show(): return load('loaded by key')\n",
     ".env": "TOKEN=hunter2\n",
     ".gitignore": "local.py\n",
     "app/local.py": "session_expired = 'hunter2'\n",
@@ -41,8 +44,14 @@ PROJECT = {
 SEARCH = ("semantic_search_code", {"query": "is the session expired"})
 CALLS = {
     SEARCH[0]: (SEARCH[1], "def is_expired"),
+    "code_graph": ({"command": "who-calls", "symbol": "is_expired"}, "load app/session.py:8"),
     "open_code": ({"locations": ["app/session.py:5"]}, "def is_expired"),
+    "check_claims": (
+        {"claims": [{"id": "c", "assert": {"type": "calls", "subject": "load", "callee": "is_expired"}}]},
+        "1 supported",
+    ),
 }
+OUTSIDE = [{"id": source, "source": source} for source in ("../docs/usage.md", "link/usage.md:3", "local.py:1")]
 MANY = {f"r{number}.py": f"def retry_{number}():\n" + "    retry('with backoff')\n" * 40 for number in range(12)}
 
 
@@ -164,6 +173,13 @@ def test_an_answer_fits_its_budget_and_its_pack_gives_the_rest(repo):
     assert "ERROR" in call(Repo(repo.path / "inner").path, "open_code", {"pack": ending})
 
 
+def test_every_graph_question_is_offered_and_answers_as_the_command_does(project):
+    assert CODE_TOOLS["code_graph"].input_schema["properties"]["command"]["enum"] == list(QUESTIONS)
+    text = call(project.path, "code_graph", {"command": "path", "symbol": "show", "to": "is_expired"})
+    command = project.run("jev-graph", "path", "--from", "show", "--to", "is_expired")
+    assert text == f"root: {project.path}\n{command.out}" and "load" in text
+
+
 def test_a_traceback_and_ranges_open_as_exact_lines(project):
     trace = 'Traceback:\n  File "/srv/app/session.py", line 10, in load\nKeyError'
     assert "8  def load(store, key, now):" in call(project.path, "open_code", {"trace": trace})
@@ -180,7 +196,14 @@ def test_a_traceback_and_ranges_open_as_exact_lines(project):
         (SEARCH[0], {"query": "sessions usage", "globs": ["../**"]}),
         (SEARCH[0], {"query": "session expired"}),
         ("open_code", {"locations": ["../docs/usage.md", "link/usage.md:3", "local.py", "../.env"]}),
+        ("code_graph", {"command": "brief", "symbol": "../docs/tool.py:2"}),
+        ("code_graph", {"command": "who-calls", "symbol": "load", "code": True}),
         ("open_code", {"trace": "../docs/usage.md:3: x\nlink/usage.md:3: x\nlocal.py:1: x"}),
+        ("check_claims", {"claims": [{"id": "c", "text": "It contains `Sessions`."}], "evidence": OUTSIDE}),
+        (
+            "check_claims",
+            {"claims": [{"id": "c", "assert": {"type": "contains", "text": "Sessions", "path": "../docs"}}]},
+        ),
     ],
 )
 def test_no_argument_reaches_outside_the_root_or_into_an_ignored_file(project, name, arguments):
@@ -196,9 +219,12 @@ def test_no_argument_reaches_outside_the_root_or_into_an_ignored_file(project, n
         (SEARCH[0], {"query": "x" * 5000}, "maxLength = 4000"),
         (SEARCH[0], {"query": " "}, "query"),
         (SEARCH[0], {"query": "x", "path": "a\0b"}, "no such file"),
+        ("code_graph", {"command": "callers", "symbol": "load"}, "who-calls"),
+        ("code_graph", {"command": "path", "symbol": "load"}, "needs `to`"),
         ("open_code", {}, "give locations"),
         ("open_code", {"pack": "0123456789"}, "search again"),
         ("open_code", {"locations": ["app/session.py:99"]}, "has lines 1 to 10"),
+        ("check_claims", {"claims": [{"id": "c", "assert": {"type": "calls"}}]}, "callee"),
     ],
 )
 def test_a_failure_is_a_short_tool_error_that_says_what_to_do(project, name, arguments, advice):
@@ -227,15 +253,28 @@ def test_code_goes_to_jev_only_with_consent(repo, monkeypatch):
         assert "Jev 0.90" in call(repo.path, *search, allow_remote=True) and "retry_0" in provider.text
 
 
+def test_a_server_without_jev_sends_nothing_even_with_consent(project, monkeypatch):
+    request = {
+        "claims": [{"id": "c", "text": "Old sessions are dropped."}],
+        "evidence": [{"id": "e", "source": "app/session.py"}],
+    }
+    server = build_server([str(project.path)], Judging(RemoteOptions(allow_remote=True), "lexical"))
+    with JevServer() as provider:
+        provider.use(monkeypatch)
+        assert "1 unresolved" in session(server, lambda client: ask(client, "check_claims", request))
+        assert not provider.requests
+        assert "ERROR" not in call(project.path, "check_claims", request, allow_remote=True) and provider.requests
+
+
 def test_work_that_outlasts_a_call_reports_progress_and_goes_on(project, monkeypatch):
-    search, may_finish, runs, reports = tools.CODE_TOOLS[SEARCH[0]], threading.Event(), [], []
+    search, may_finish, runs, reports = tools.WORK[SEARCH[0]], threading.Event(), [], []
 
     def slow(*arguments, **named):
         runs.append("started")
         progress.report("indexing", 3, 10)
         may_finish.wait(60)
         runs.append("finished")
-        return search.run(*arguments, **named)
+        return search(*arguments, **named)
 
     async def note(done, total, message):
         reports.append(message)
@@ -248,7 +287,7 @@ def test_work_that_outlasts_a_call_reports_progress_and_goes_on(project, monkeyp
         may_finish.set()
         return await ask(client, *SEARCH)
 
-    monkeypatch.setitem(tools.CODE_TOOLS, SEARCH[0], search._replace(run=slow))
+    monkeypatch.setitem(tools.WORK, SEARCH[0], slow)
     assert "def is_expired" in session(server_for(project.path), script)
     assert "indexing: 3 of 10" in reports and runs == ["started", "finished"] * 2
 
