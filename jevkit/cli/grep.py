@@ -9,7 +9,7 @@ import sys
 _EVERYDAY_WORDS = ("brief", "impact", "path", "expand", "overrides")
 _COMMANDS = (*_EVERYDAY_WORDS, "who-calls", "callees", "find-usages", "search-symbols", "semantic-search")
 # grep has none of these, whole or abbreviated.
-_OWN_OPTIONS = """--code --all --json --root --kind --direction --depth --from --to --diff --format --budget-bytes
+_OWN_OPTIONS = """--code --all --json --root --kind --direction --depth --from --to --format --budget-bytes
     --top --mode --terms --explain --allow-remote --config""".split()
 
 
