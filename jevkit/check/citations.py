@@ -3,13 +3,17 @@
 import re
 from typing import NamedTuple
 
-from jevkit.syntax.languages import TEXT, language_of
-
 # A line, and perhaps a column.
 _LINE = r"([0-9]{1,9})(?:[:C][0-9]{1,9})?"
 _LINES = re.compile(rf"(?::L?|#L|,? \(?lines? ){_LINE}(?:(?:[-\u2013]|\.\.)L?{_LINE})?\)?\Z")
 _FILE_NAME = re.compile(r"[\w./@+\[\]()$~-]+")
-_DATA_ENDINGS = (".json", ".toml", ".yaml", ".yml", ".ini", ".cfg", ".xml", ".html", ".css", ".rst", ".txt", ".sql")
+# Not the language table, by which `Session.load` and `app.run` are files too.
+_EXTENSIONS = frozenset(
+    """bash bats c cc cfg cjs clj cmake cpp cs css cts cxx dart erl ex exs fs go gradle groovy h hh hpp hs html ini java
+    jl js json jsx kt kts lua md mjs ml mm mts nim php pl pm proto ps1 py pyi rake rb rs rst scala scss sh sql svelte
+    swift tf toml ts tsx txt vue xml yaml yml zig zsh""".split()
+)
+_BARE_NAMES = ("Makefile", "Dockerfile", "Gemfile", "Rakefile")
 
 
 class Citation(NamedTuple):
@@ -38,4 +42,7 @@ def is_url(source: str) -> bool:
 
 def names_a_file(word: str) -> bool:
     """Whether a word reads as a file's name. `Config.load` and `read/write` do not."""
-    return bool(_FILE_NAME.fullmatch(word)) and (language_of(word) != TEXT or word.endswith(_DATA_ENDINGS))
+    folder, _, name = word.rpartition("/")
+    _, dot, extension = name.rpartition(".")
+    is_known = name in _BARE_NAMES or (dot and (extension in _EXTENSIONS or (folder and extension.isalpha())))
+    return bool(is_known and _FILE_NAME.fullmatch(word))

@@ -67,8 +67,7 @@ def prove_anywhere(assertions: Sequence[Assertion], files: Files) -> Outcome | N
         if len(named) != 1:
             return None
         outcomes.append(prove_in_tree(files, assertion._replace(path=named[0])))
-    outcome = all_of(outcomes)
-    return None if outcome.holds is None else outcome
+    return all_of(outcomes)
 
 
 class Checker:
@@ -93,8 +92,8 @@ class Checker:
         has_evidence = any(item.excerpts or item.text for item in evidence)
         for claim in request["claims"]:
             structured = from_record(claim["assert"]) if "assert" in claim else None
-            text = " ".join(filter(None, (claim.get("text"), structured and f"[{describe(structured)}]")))
-            text = text if "text" in claim else text[1:-1]
+            # A label must not pass for what was proved, so the assertion is always spelled out.
+            text = ": ".join(filter(None, (claim.get("text"), structured and describe(structured))))
             if structured and structured.scope != "evidence":
                 outcome = (
                     self._change.prove(structured)
@@ -114,7 +113,7 @@ class Checker:
             self._open.append(case)
 
     def _prove(self, assertions: Sequence[Assertion], view: View, evidence: Sequence[Evidence]) -> Outcome:
-        if not view.excerpts:
+        if not view.excerpts and (evidence or not self._options.find):
             faults = (f"{item.source or item.id}: {item.detail}" for item in evidence)
             outcome = doubt(f"no evidence from the tree ({next(faults)})" if evidence else "there is no evidence")
         elif not assertions:

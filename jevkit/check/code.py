@@ -115,6 +115,9 @@ class Code:
             ):
                 yield start
 
+    def has(self, name: str, span: Span | None = None) -> bool:
+        return next(self.mentions(name, span or (0, len(self.source))), None) is not None
+
     def name_position(self, definition: Definition) -> int:
         line_start = self._line_starts[definition.line - 1]
         return next(self.mentions(definition.name, (line_start, definition.span[1])), definition.span[0])

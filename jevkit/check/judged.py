@@ -154,17 +154,19 @@ def _settle(
         answer, which = answers[part.name], answers.get(f"{part.name}_which")
         if isinstance(answer, Failure):
             verdict["reason"] = answer.message
-            is_expected = remote.allow_partial and (answer.reason == "deadline" or answer.reason.startswith("max_"))
-            summary.stop(answer.reason, answer.message) if is_expected else summary.fail(answer.message, answer.reason)
+            if remote.allow_partial and (answer.reason == "deadline" or answer.reason.startswith("max_")):
+                summary.stop(answer.reason, answer.message)
+            else:
+                summary.fail(answer.message, answer.reason)
             return
         stance, shares = answer["choice"], answer["probabilities"]
         best = {name: max(share, shares[name]) for name, share in best.items()}
         if stance != "says_nothing" and shares[stance] >= threshold:
             found.add(stance)
-            is_narrowed = isinstance(which, dict) and stance != "mixed"
-            lines += (
-                [part.lines[int(which["choice"][1:]) - 1]] if is_narrowed and isinstance(which, dict) else part.lines
-            )
+            if isinstance(which, dict) and stance != "mixed":
+                lines.append(part.lines[int(which["choice"].removeprefix("E")) - 1])
+            else:
+                lines += part.lines
     verdict |= {"support": best["supports"], "contradiction": best["contradicts"]}
     shares_in_words = ", ".join(f"{name} {best[name]:.2f}" for name in ("supports", "contradicts", "mixed"))
     if not found:
@@ -172,4 +174,4 @@ def _settle(
         return
     label = "supported" if found == {"supports"} else "contradicted" if found == {"contradicts"} else "mixed"
     caveat = "; it rests on unverified evidence" if any("path" not in line for line in lines) else ""
-    verdict |= {"verdict": label, "by": "jev", "reason": f"Jev's reading: {shares_in_words}{caveat}", "lines": lines}
+    verdict |= {"verdict": label, "by": "jev", "reason": f"Jev gives {shares_in_words}{caveat}", "lines": lines}

@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from jevkit.check.citations import Citation, is_url, names_a_file, parse_citation
 from jevkit.syntax.languages import language_of
 
-_CODE = r"(?<!`)(?P<ticks>`{1,3})(?!`).{1,2000}?(?<!`)(?P=ticks)(?!`)"
+_CODE = r"(?<!`)(?P<ticks>`{1,3})(?!`)(?:(?!(?P=ticks)).){1,2000}+(?P=ticks)(?!`)"
 _WORD = re.compile(
     r"(?<![\w./:@+~-])[\w./@+~-]++(?:(?::L?|#L)\d+(?::\d+)?(?:[-\u2013]L?\d+)?|`?,? \(?lines? \d+(?:[-\u2013]\d+)?)?"
 )
@@ -20,13 +20,19 @@ _ASIDE = re.compile(
     rf" (?:\((?:see |in |at )?{_PLACE}(?:[,;] {_PLACE})*\)|[-\u2013\u2014] (?:see )?{_PLACE})(?=[.:]?$)"
 )
 _LABEL = re.compile(rf"^{_PLACE}(?::| [-\u2013\u2014]) ")
-# A block that follows these words shows what the code could be or was, and a sentence with them may name a lost file.
+_NAMED_PLACE = re.compile(rf"`(?:\w+(?:\.|::))*(\w+)(?:\(\))?` (?:\(|at |in )({_PLACE})")
+_MOST_CONTEXT = 20
+# A block that follows these words shows what the code could be, or was.
 _HYPOTHETICAL = re.compile(
     r"(?i)\b(?:chang(?:e|ing)|replac\w+|fix|suggest\w*|propos\w+|recommend\w*|should|could|would|instead|add|try|run"
     r"|running|output|before|previous\w*|was|old|remov\w+|delet\w+|becomes?|rewrit\w+|like|example|usage|roughly"
-    r"|simplified|pseudo\w*)\b"
+    r"|simplified|pseudo\w*|create|write|put|update|insert|append|apply|use)\b"
 )
-_NOT_SOURCE = ("diff", "patch", "console", "output", "log", "mermaid", "sh", "bash", "shell")
+# Before a block that names no language, these announce what the code prints.
+_OUTPUT = re.compile(
+    r"(?i)\b(?:error|raise|throw|print|fail|traceback|return|give|produce|result|log|report)(?:s|ed)?\b"
+)
+_FAMILIES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c"}
 
 
 class Statement(NamedTuple):
@@ -38,6 +44,14 @@ class Statement(NamedTuple):
     citations: list[Citation]
     # Its evidence: the files that it names, or else those that its paragraph names.
     context: list[Citation]
+    # The name that a citation points at, as in "`load` (a.py:12)".
+    names: dict[Citation, str]
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether it says anything beyond places and code. One word is a heading or a label."""
+        bare = self.readings[-1]
+        return " " in re.sub(_CODE, "_", bare)
 
 
 class Quotation(NamedTuple):
@@ -117,7 +131,8 @@ def _statements(line: int, text: str, links: list[Citation]) -> Iterator[Stateme
         readings = [sentence.removesuffix(":"), "" if re.fullmatch(_PLACE, bare) else bare]
         # A file without a line may be one to create, or one that is gone.
         citations = [cited for cited in places if cited.start is not None or cited in linked]
-        yield Statement(line + breaks, sentence, readings, citations, places or in_paragraph[:20])
+        names = {cited: name for name, place in _NAMED_PLACE.findall(sentence) for cited in _places(place)}
+        yield Statement(line + breaks, sentence, readings, citations, places or in_paragraph[:_MOST_CONTEXT], names)
 
 
 def _unless_code(aside: re.Match[str]) -> str:
@@ -137,17 +152,23 @@ def _quotation(line: int, text: str, info: str, lead: list[Statement]) -> Quotat
     if numbered := re.fullmatch(r"(\d{1,9}):(\d{1,9}):(\S+)", info):
         return Quotation(line, text, Citation(numbered[3], int(numbered[1]), int(numbered[2])))
     sentence = lead[-1] if lead else None
-    if sentence and _HYPOTHETICAL.search(re.sub(f"{_CODE}|{_WORD.pattern}(?<=\\d)", "", sentence.text)):
+    words = re.sub(rf"{_CODE}|[\w./-]+\.\w\S*", "", sentence.text) if sentence else ""
+    if _HYPOTHETICAL.search(words):
         return None
     first, _, rest = text.partition("\n")
     places = _places(re.sub(r"^\w+:(?=\D)", "", info))
     if not places and re.fullmatch(rf"\s*(?:#|//|--|/\*) ?{_PLACE}(?: ?\*/)?", first):
         places, text = _places(first.strip(" #/*-")), rest
-    if not places and sentence and (sentence.text.endswith(":") or not sentence.readings[-1] or sentence.citations):
+    if not places and sentence and (sentence.text.endswith(":") or not sentence.readings[-1]):
+        tag = info.partition(" ")[0].lower()
+        is_untagged = tag in ("", "text")
         places = _places(sentence.text)
-    if len(places) != 1 or not text.strip():
-        return None
-    language = info.partition(" ")[0]
-    if language in _NOT_SOURCE and not (language in ("sh", "bash") and language_of(places[0].path) == "bash"):
-        return None
-    return Quotation(line, text, places[0])
+        if _OUTPUT.search(words) if is_untagged else not any(_is_tag_of(tag, cited.path) for cited in places):
+            return None
+    return Quotation(line, text, places[0]) if len(places) == 1 and text.strip() else None
+
+
+def _is_tag_of(tag: str, path: str) -> bool:
+    """Whether a fence's language, as a name or an extension, is the file's."""
+    language, *named = (_FAMILIES.get(each, each) for each in (language_of(path), tag, language_of(f"a.{tag}")))
+    return language in named

@@ -1,12 +1,9 @@
 """Check a report in Markdown: its citations, its quotations, and the sentences that can be proved."""
 
-import re
-from collections.abc import Iterator
-
 from jevkit.check.citations import Citation
 from jevkit.check.claims import CheckOptions, prove_anywhere, view_of
 from jevkit.check.evidence import Evidence, verify
-from jevkit.check.files import Files
+from jevkit.check.files import Excerpt, Files
 from jevkit.check.markdown import Quotation, Statement, read_markdown
 from jevkit.check.proofs.prove import all_of, prove
 from jevkit.check.proofs.view import Outcome, View, doubt
@@ -14,6 +11,7 @@ from jevkit.check.sentences.understand import understand
 from jevkit.check.verdicts import conclude, verdict
 from jevkit.errors import JevError
 from jevkit.records import Record, Summary
+from jevkit.syntax.facts.model import CALLABLE_KINDS
 
 
 def check_report(text: str, summary: Summary, base: str = ".", options: CheckOptions | None = None) -> list[Record]:
@@ -29,10 +27,12 @@ def check_reports(reports: list[tuple[str, str]], summary: Summary, base: str, o
             if isinstance(part, Quotation):
                 found = [_quotation(part, files)]
             else:
-                found = list(_citations(part, files))
-                if proved := _sentence(part, files, options.find):
-                    found.append(verdict("", 0, part.text, proved))
-                unchecked += not proved and bool(re.search(r"[^\W\d]", part.readings[-1]))
+                proved = _sentence(part, files, options.find)
+                found = [
+                    _citation(cited, "" if proved else part.names.get(cited, ""), files) for cited in part.citations
+                ]
+                found += [verdict("", 0, part.text, proved)] if proved else []
+                unchecked += not proved and part.is_prose
             for record in found:
                 per_line[part.line] = per_line.get(part.line, 0) + 1
                 record |= {"id": f"L{part.line}.{per_line[part.line]}", "request": number}
@@ -59,12 +59,26 @@ def _on_evidence(evidence: Evidence, claim: str, if_right: str) -> Record:
     return record | {"verdict": "mixed"} if evidence.state == "moved" else record
 
 
-def _citations(statement: Statement, files: Files) -> Iterator[Record]:
-    for cited in statement.citations:
-        evidence = _evidence(cited, files)
-        if cited.start is None:
-            evidence = evidence._replace(excerpts=())
-        yield _on_evidence(evidence, f"{cited} exists.", "the place exists; that shows nothing of what is said of it")
+def _citation(cited: Citation, name: str, files: Files) -> Record:
+    evidence = _evidence(cited, files)
+    if cited.start is None:
+        evidence = evidence._replace(excerpts=())
+    elif name and evidence.excerpts and (actual := _strayed_from(name, evidence.excerpts[0])):
+        evidence = evidence._replace(state="moved", detail=f"`{name}` is at {actual}", excerpts=(actual,))
+        return _on_evidence(evidence, f"`{name}` is at {cited}.", "")
+    return _on_evidence(evidence, f"{cited} exists.", "only the place was checked")
+
+
+def _strayed_from(name: str, cited: Excerpt) -> Excerpt | None:
+    """The file's one definition of a name, if nothing at or around the cited lines has to do with that name."""
+    file = cited.file
+    if not file.code or len(definitions := file.code.definitions(name)) != 1:
+        return None
+    around = [each for each in file.code.facts.definitions if each.start <= cited.end and cited.start <= each.end]
+    spans = [(each.start, each.end) for each in around if each.name == name or each.kind in CALLABLE_KINDS]
+    if any(next(file.occurrences(name, *span), None) for span in [(cited.start, cited.end), *spans]):
+        return None
+    return cited._replace(start=definitions[0].line, end=definitions[0].line)
 
 
 def _quotation(quotation: Quotation, files: Files) -> Record:
@@ -83,6 +97,6 @@ def _sentence(statement: Statement, files: Files, find: bool) -> Outcome | None:
         cited_as = {excerpt.file: excerpt.evidence for excerpt in view.excerpts}
         whole = View([file.whole(name) for file, name in cited_as.items()], files)
         outcome = all_of(prove(whole, assertion) for assertion in assertions)
-    if outcome.holds is None:
-        return prove_anywhere(assertions, files) if find else None
-    return outcome
+    if outcome.holds is None and find:
+        outcome = prove_anywhere(assertions, files) or outcome
+    return None if outcome.holds is None else outcome

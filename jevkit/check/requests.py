@@ -79,9 +79,10 @@ def _lines(stream: BinaryIO, limit: int) -> Iterator[str]:
 
 def validate(request: Any, where: str) -> None:
     if not is_plain(request):
+        from jsonschema import Draft202012Validator
         from jsonschema.exceptions import best_match
 
-        if error := best_match(_validator().iter_errors(request)):
+        if error := best_match(Draft202012Validator(_schema()).iter_errors(request)):
             raise JevError(f"{where}: {_explain(error, request)}")
     for field in ("claims", "evidence"):
         for name, uses in Counter(item["id"] for item in request.get(field, ())).items():
@@ -90,32 +91,57 @@ def validate(request: Any, where: str) -> None:
 
 
 def is_plain(request: Any) -> bool:
-    """Whether it is the usual valid request, of sentences. Importing jsonschema takes longer than checking one."""
-
-    def all_hold(items: Any, *one_of: str) -> bool:
-        return isinstance(items, list) and all(
-            isinstance(item, dict)
-            and all(isinstance(value, str) and value.strip() for value in item.values())
-            and "id" in item
-            and "assert" not in item
-            and any(field in item for field in one_of)
-            for item in items
-        )
-
+    """A quick yes for the usual valid request, since importing jsonschema takes longer than checking a claim."""
     return (
         isinstance(request, dict)
         and isinstance(request.get("task", ""), str)
-        and all_hold(request.get("claims"), "text")
-        and all_hold(request.get("evidence", []), "text", "source")
+        and _are_plain(request.get("claims"), "text", "assert")
+        and _are_plain(request.get("evidence", []), "text", "source")
     )
 
 
-@cache
-def _validator() -> Any:
-    from jsonschema import Draft202012Validator
+def _are_plain(items: Any, *one_of: str) -> bool:
+    return isinstance(items, list) and all(
+        isinstance(item, dict)
+        and "id" in item
+        and any(field in item for field in one_of)
+        and all(_is_plain_assertion(value) if field == "assert" else _is_text(value) for field, value in item.items())
+        for item in items
+    )
 
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str) and bool(value.strip())
+
+
+def _is_plain_assertion(given: Any) -> bool:
+    if not isinstance(given, dict) or {"value", "expression"} <= given.keys():
+        return False
+    schema = _schema()["properties"]["claims"]["items"]["properties"]["assert"]
+    for branch in schema["allOf"]:
+        if branch["if"]["properties"]["type"]["const"] == given.get("type"):
+            has_fields = set(branch["then"]["required"]) <= given.keys() <= set(branch["then"]["propertyNames"]["enum"])
+            return has_fields and all(_fits(value, schema["properties"][field]) for field, value in given.items())
+    return False
+
+
+def _fits(value: Any, field: Record) -> bool:
+    match field:
+        case {"enum": allowed}:
+            return value in allowed
+        case {"type": "integer", "minimum": least}:
+            return type(value) is int and value >= least
+        case {"type": "array"}:
+            return isinstance(value, list) and all(map(_is_text, value))
+        case {"type": "string"}:
+            return _is_text(value)
+    return not isinstance(value, dict | list)
+
+
+@cache
+def _schema() -> Any:
     with open(os.path.join(jevkit.__path__[0], "schemas", "claim-request.json"), "rb") as file:
-        return Draft202012Validator(json.load(file))
+        return json.load(file)
 
 
 def _explain(error: Any, request: Any) -> str:

@@ -20,7 +20,8 @@ def _needle(assertion: Assertion) -> str:
     """Text that every file which matters to the assertion has."""
     if assertion.subject or assertion.callee:
         return split_name(assertion.subject or assertion.callee)[-1]
-    return max(assertion.text.split(), key=len, default="")
+    # A sentence may misquote any word, and the near miss must be seen.
+    return "" if assertion.manner else max(assertion.text.split(), key=len, default="")
 
 
 def _view(candidates: Iterable[File], files: Files, assertion: Assertion) -> View:

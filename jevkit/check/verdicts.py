@@ -8,7 +8,8 @@ from jevkit.check.proofs.view import Outcome
 from jevkit.records import NOTHING_FOUND, Record, Summary
 from jevkit.tree.secrets import mask, mask_fragments
 
-FAIL_ON = ("unsupported", "contradicted")
+_PASSING = {"unsupported": ("supported",), "contradicted": ("supported", "unresolved")}
+FAIL_ON = tuple(_PASSING)
 VERDICTS = ("supported", "contradicted", "mixed", "unresolved")
 MOST_PLACES = 20
 
@@ -31,10 +32,6 @@ def verdict(claim_id: str, request: int, text: str, outcome: Outcome, evidence: 
     return record
 
 
-def passes(label: str, fail_on: str | None) -> bool:
-    return label == "supported" or (label == "unresolved" and fail_on == "contradicted")
-
-
 def conclude(verdicts: list[Record], fail_on: str, summary: Summary, base: str) -> list[Record]:
     """Hide secrets, since verdicts end up in CI logs; count the verdicts; and set the status."""
     from_tree = [line for record in verdicts for line in record["lines"] if "path" in line]
@@ -46,10 +43,10 @@ def conclude(verdicts: list[Record], fail_on: str, summary: Summary, base: str) 
         record["reason"] = "see the deciding lines, which hold a secret" if is_hidden else mask(record["reason"])
         if record["verdict"] != "unresolved":
             record["evidence"] = list(dict.fromkeys(line["evidence"] for line in record["lines"] if "evidence" in line))
-        if not passes(record["verdict"], fail_on):
+        record["passed"] = record["verdict"] in _PASSING[fail_on]
+        if not record["passed"]:
             summary.worsen(NOTHING_FOUND)
     summary.count("claims", len(verdicts))
     for label in VERDICTS:
         summary.count(label, sum(record["verdict"] == label for record in verdicts))
-    summary.details["fail_on"] = fail_on
     return verdicts

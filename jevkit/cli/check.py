@@ -15,7 +15,7 @@ from jevkit.cli.remote import remote_options
 from jevkit.cli.runner import Console, command, run
 from jevkit.errors import JevError
 from jevkit.judge.options import RemoteOptions
-from jevkit.records import FAILED, FOUND, Record, read_records
+from jevkit.records import FOUND, NOTHING_FOUND, Record, read_records
 
 
 @command(
@@ -117,8 +117,9 @@ def _fragments(console: Console, files: tuple[str, ...]) -> list[Record]:
     records = [
         record for _, stream in _streams(console, files, "fragments") for record in read_records(stream, summary)
     ]
-    # This is a gate: "nothing found" upstream only leaves claims without evidence, and a cut stream is an error.
-    summary.status = FAILED if summary.status == FAILED or not summary.complete else FOUND
+    # "Nothing found" upstream only leaves the claims without evidence.
+    if summary.status == NOTHING_FOUND:
+        summary.status = FOUND
     return [record for record in records if record["kind"] == "fragment"]
 
 

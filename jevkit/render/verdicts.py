@@ -52,7 +52,7 @@ def _heading(verdict: Record) -> str:
 
 
 def _remarks(verdict: Record) -> Iterator[str]:
-    how = {"proof": "By proof: ", "jev": "By "}.get(verdict.get("by", ""), "")
+    how = "proof: " if verdict.get("by") == "proof" else ""
     reason = str(verdict.get("reason", ""))
     yield how + reason
     for cited in verdict.get("citations", ()):

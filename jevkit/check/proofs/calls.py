@@ -135,7 +135,7 @@ def prove_calls(view: View, assertion: Assertion) -> Outcome:
         if is_computed or re.fullmatch(_IMPLICIT, name) or not code.is_well_formed(function.span):
             return doubt(f"{subject} may call `{name}` without naming it")
         for holder, other in _reached(subject, view) if assertion.manner != "directly" else ():
-            if other.name != name and next(holder.mentions(name, other.span), None) is not None:
+            if other.name != name and holder.has(name, other.span):
                 return doubt(f"{subject} may reach `{name}` through `{other.symbol}`")
         return Outcome(False, f"{subject} ({whole}) has no call to `{callee}`", [whole])
 
@@ -149,24 +149,26 @@ def prove_calls(view: View, assertion: Assertion) -> Outcome:
 
 
 def _any_call(view: View, callee: str) -> Outcome:
-    name = split_name(callee)[-1]
-    made: list[Excerpt] = []
-    unclear = None
-    for excerpt in view.excerpts:
-        file = excerpt.file
-        if name not in file.text or is_prose(file):
-            continue
-        if code := file.code:
-            span = code.span_of(excerpt.start, excerpt.end)
-            made += [excerpt._replace(start=call.line, end=call.line) for call in _calls_to(code, callee, span)]
-            line = _unclear_mention(code, callee, span)
-        else:
-            line = next((at.start for at in file.occurrences(name, excerpt.start, excerpt.end) if at.is_whole), None)
-        unclear = unclear or (line and excerpt._replace(start=line, end=line))
+    *owners, name = split_name(callee)
+    excerpts = [each for each in view.excerpts if name in each.file.text and not is_prose(each.file)]
+    made = [
+        excerpt._replace(start=call.line, end=call.line)
+        for excerpt in excerpts
+        # A file's facts are the costly part, so the text rules out what it can.
+        if all(owner in excerpt.file.text for owner in owners) and (code := excerpt.file.code) and code.has(name)
+        for call in _calls_to(code, callee, code.span_of(excerpt.start, excerpt.end))
+    ]
     if made:
         return Outcome(True, f"`{callee}` is called at {made[0]}", made)
-    if unclear:
-        return doubt(f"{unclear} mentions `{name}`, but not in a plain call", unclear)
+    for excerpt in excerpts:
+        if code := excerpt.file.code:
+            line = _unclear_mention(code, callee, code.span_of(excerpt.start, excerpt.end)) if code.has(name) else None
+        else:
+            found = excerpt.file.occurrences(name, excerpt.start, excerpt.end)
+            line = next((at.start for at in found if at.is_whole), None)
+        if line:
+            unclear = excerpt._replace(start=line, end=line)
+            return doubt(f"{unclear} mentions `{name}`, but not in a plain call", unclear)
     if not view.is_whole or not (view.excerpts or view.is_closed):
         return doubt("the evidence from the tree is not all that the claim is about")
     return Outcome(False, f"{view.name} has no call to `{callee}`", () if view.is_closed else view.excerpts)
@@ -177,7 +179,7 @@ def _unclear_mention(code: Code, callee: str, span: Span) -> int | None:
     *owners, name = split_name(callee)
     harmless = {code.name_position(each) for each in code.definitions(name)}
     harmless |= {each.position for each in code.facts.references(name) if each.role == "import" and not each.alias}
-    has_owner = bool(owners) and next(code.mentions(owners[-1], (0, len(code.source))), None) is not None
+    has_owner = bool(owners) and code.has(owners[-1])
     for word in (name, *sorted(code.aliases(name))):
         for position in code.mentions(word, span):
             # `json.loads` is not `pickle.loads` in a file that never names pickle.

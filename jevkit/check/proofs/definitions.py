@@ -77,6 +77,8 @@ def _may_define(file: File, name: str, start: int = 1, end: int | None = None) -
         return None
     if not (code := file.code):
         return next((found.start for found in file.occurrences(name) if found.is_whole), None)
+    if not code.has(name):
+        return None
     harmless = {
         reference.position
         for reference in code.facts.references(name)

@@ -47,7 +47,7 @@ def _about_signature(view: View, assertion: Assertion, prove: Callable[[Signatur
         if not (header := subject.view.shows(subject.file, function.line, code.line_at(body[0] - 1))):
             return doubt(f"{view.name} holds only part of the header of {subject}")
         is_open = any(each.kind in ("rest", "keywords") for each in written) or any(
-            next(code.mentions(word, body), None) for word in ("arguments", "func_get_args")
+            code.has(word, body) for word in ("arguments", "func_get_args")
         )
         receiver = [each.name for each in written[:1] if each.kind == "self"]
         return prove(Signature(subject, header, written[len(receiver) :], receiver, is_open, body))

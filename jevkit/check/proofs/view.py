@@ -132,7 +132,7 @@ def namesakes(view: View, subject: str) -> list[Subject]:
     found = []
     for part in view.each_file():
         file = part.excerpts[0].file
-        if name not in file.text or not (code := file.code):
+        if name not in file.text or not (code := file.code) or not code.has(name):
             continue
         modules = [
             word for word in os.path.splitext(file.path)[0].split("/") if word not in ("mod", "index", "__init__")
