@@ -148,15 +148,15 @@ def load(url, body, clients, seconds, headers=MCP_HEADERS, rate=math.inf):
     def client(number):
         answers, due = [], start + number / rate
         own = headers | {"X-Jev-Caller": f"client-{number}"}
-        with closing(HTTPConnection(address.host, address.port, timeout=60)) as connection:
-            with suppress(OSError, HTTPException):
-                while max(due, time.perf_counter()) < start + seconds:
-                    time.sleep(max(0, due - time.perf_counter()))
-                    sent = time.perf_counter()
-                    connection.request("POST", address.path, body, own)
-                    reply = connection.getresponse().read()
-                    answers.append(Answered(time.perf_counter() - sent, json.loads(reply)))
-                    due += clients / rate
+        connection = HTTPConnection(address.host, address.port, timeout=60)
+        with closing(connection), suppress(OSError, HTTPException):
+            while max(due, time.perf_counter()) < start + seconds:
+                time.sleep(max(0, due - time.perf_counter()))
+                sent = time.perf_counter()
+                connection.request("POST", address.path, body, own)
+                reply = connection.getresponse().read()
+                answers.append(Answered(time.perf_counter() - sent, json.loads(reply)))
+                due += clients / rate
         return answers
 
     with ThreadPoolExecutor(clients) as pool:

@@ -18,6 +18,8 @@ from jevkit.judge.caps import Caps
 from jevkit.judge.options import RemoteOptions
 from jevkit.records import Record, Summary, parse_json
 
+ROUNDS_OF_PATIENCE = 4
+
 
 class Job(NamedTuple):
     # How its decision record starts.
@@ -71,6 +73,9 @@ def decide_all(
             return job.head | failure(INVALID_INPUT, job.request)
         if time.monotonic() > deadline:
             return job.head | failure(UNAVAILABLE, f"the run is {DEADLINE.exceeded()}")
+        # A short outage is waited out, or the rest of the run would fail during it. A lasting one is not.
+        if decider.failures < ROUNDS_OF_PATIENCE * width:
+            time.sleep(decider.pause_left())
         return job.head | asyncio.run(decider.answer(job.request))
 
     with ThreadPoolExecutor(width) as pool:

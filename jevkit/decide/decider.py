@@ -48,12 +48,13 @@ class Decider:
         self.remote = remote
         # Each time that the provider began or ceased to answer, latest last.
         self.history: deque[Change] = deque(maxlen=50)
+        # How many decisions in a row have found it down.
+        self.failures = 0
         self._connections = connections
         self._seconds = seconds
         self._lock = threading.Lock()
         self._client: Client | None = None
         self._last_change: Change | None = None
-        self._failures = 0
         self._paused_until = 0.0
 
     async def decide(self, decision: str, arguments: Record) -> Record:
@@ -80,11 +81,14 @@ class Decider:
         """How the provider that is now set up has fared, if it has been asked."""
         return self._last_change if self._client and self._client.endpoint == self.remote.endpoint() else None
 
+    def pause_left(self) -> float:
+        return max(0, self._paused_until - time.monotonic())
+
     async def _ask(self, request: Request) -> Reply:
         client = self._current_client()
-        if time.monotonic() < self._paused_until:
+        if self.pause_left():
             raise ProviderError("unavailable", self.history[-1].problem or "")
-        seconds, attempts = DECISION_SECONDS.get(self._seconds), 1 if self._failures else ATTEMPTS
+        seconds, attempts = DECISION_SECONDS.get(self._seconds), 1 if self.failures else ATTEMPTS
         try:
             reply = await client.ask_async(request.state, request.wire_questions(), seconds, attempts)
             if request.questions.keys() - reply.answers.keys():
@@ -102,7 +106,7 @@ class Decider:
             if self._client is None or self._client.endpoint != endpoint:
                 # The old client is not closed, since it may have decisions in flight.
                 self._client = Client(endpoint, self._connections)
-                self._last_change, self._failures, self._paused_until = None, 0, 0
+                self._last_change, self.failures, self._paused_until = None, 0, 0
             return self._client
 
     def _note(self, problem: str | None, is_outage: bool = False) -> None:
@@ -110,5 +114,5 @@ class Decider:
             if self._last_change is None or self._last_change.problem != problem:
                 self._last_change = Change(time.time(), problem)
                 self.history.append(self._last_change)
-            self._failures = self._failures + 1 if is_outage else 0
-            self._paused_until = time.monotonic() + PAUSE_SECONDS if self._failures >= FAILURES_BEFORE_PAUSE else 0
+            self.failures = self.failures + 1 if is_outage else 0
+            self._paused_until = time.monotonic() + PAUSE_SECONDS if self.failures >= FAILURES_BEFORE_PAUSE else 0

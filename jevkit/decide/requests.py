@@ -46,8 +46,22 @@ def prepare(decision: str, arguments: Record) -> Request:
     if size > REQUEST_BYTES.get():
         raise JevError(f"{decision}: the arguments are {REQUEST_BYTES.exceeded()}")
     for error in _validator(decision).iter_errors(given):
-        cause = error.message if len(error.message) < 200 else f"fails {error.validator} = {error.validator_value}"
-        where = "/".join(map(str, error.path))[:200] or decision
-        raise JevError(f"{where}: {'must not be blank' if error.validator == 'pattern' else cause}")
+        raise JevError(f"{'/'.join(map(str, error.path)) or decision:.200}: {_explain(error)}")
     state = given.get("state", {name: given[name] for name in ("task", "attempts", "context") if given.get(name)})
     return Request(state, DECISIONS[decision].questions(given))
+
+
+def _explain(error: Any) -> str:
+    # jsonschema's own words for these quote the whole value.
+    match error.validator:
+        case "pattern" | "minLength":
+            return "must not be blank"
+        case "minItems" | "minProperties":
+            return f"give at least {error.validator_value}"
+        case "maxItems" | "maxProperties":
+            return f"give at most {error.validator_value}"
+        case "uniqueItems":
+            return "one is given twice"
+        case "type":
+            return f"must be of type {error.validator_value}"
+    return f"{error.message:.300}"

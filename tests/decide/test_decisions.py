@@ -9,6 +9,7 @@ from jev_server import KEY, JevServer, Response, error
 from support import validate
 
 from jevkit.decide import decider as decider_module
+from jevkit.decide.bulk import Job, decide_all
 from jevkit.decide.decider import Decider
 from jevkit.decide.guidance import Thresholds, interpret
 from jevkit.decide.questions import DECISIONS, Question
@@ -16,6 +17,7 @@ from jevkit.decide.requests import prepare
 from jevkit.errors import JevError
 from jevkit.judge.options import RemoteOptions
 from jevkit.judge.providers import PROVIDERS
+from jevkit.records import Summary
 
 TASK = {"task": "fix the login"}
 ARGUMENTS = {
@@ -124,9 +126,9 @@ def test_thresholds_can_be_set_but_not_crossed(jev, decide, monkeypatch):
         ("route", TASK | {"contxt": "x"}, "contxt"),
         ("route", {"task": "\udc80"}, "valid Unicode"),
         ("route", {"task": "x" * 2**19}, "decide.request_bytes"),
-        ("strategy", TASK | {"options": ["one"]}, "options:"),
-        ("strategy", TASK | {"options": ["same", "same"]}, "options:"),
-        ("strategy", TASK | {"options": [str(n) for n in range(256)]}, "maxItems = 255"),
+        ("strategy", TASK | {"options": ["one"]}, "options: give at least 2"),
+        ("strategy", TASK | {"options": ["same", "same"]}, "given twice"),
+        ("strategy", TASK | {"options": [str(n) for n in range(256)]}, "at most 255"),
         ("ask", ARGUMENTS["ask"] | {"state": [math.inf]}, "finite"),
         ("ask", {"state": "s", "questions": {"q": {"type": "score", "instructions": "?"}}}, "questions/q: 'criteria'"),
     ],
@@ -193,3 +195,12 @@ def test_an_outage_is_not_retried_and_then_not_asked_until_the_pause_ends(
     assert len(jev.requests) == requests
     jev.fault = None
     assert decide()["success"] == recovers
+
+
+@pytest.mark.parametrize(("outage", "failed", "sent"), [(5, 3, 32), (999, 30, 6)])
+def test_bulk_waits_out_a_short_outage_but_not_a_lasting_one(jev, monkeypatch, outage, failed, sent):
+    monkeypatch.setattr(decider_module, "PAUSE_SECONDS", 1)
+    monkeypatch.setenv("JEVKIT_REMOTE_CONNECTIONS", "1")
+    jev.script = [error(503, "down", headers={"retry-after-ms": "1"})] * outage
+    records = list(decide_all([Job({}, prepare("route", TASK))] * 30, RemoteOptions(), Summary()))
+    assert (sum(not record["success"] for record in records), len(jev.requests)) == (failed, sent)

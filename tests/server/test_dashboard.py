@@ -26,7 +26,9 @@ def test_a_zip_holds_what_its_own_setup_command_writes(server, repo, client):
     assert server.mcp_url in files[CLIENTS[client].config.default]
 
 
-def test_the_public_url_applies_at_once(server):
+def test_clients_get_the_browsed_address_until_a_public_one_is_saved(server):
+    proxied = server.http.get("/integrations", headers={"Host": "localhost", "X-Forwarded-Proto": "https"})
+    assert "--url https://localhost/mcp" in proxied.text
     server.http.post("/settings", data={"section": "Address", "server.public_url": "https://jev.example/mcp"})
     config = json.loads(unzipped(server.http.get("/integrations/claude.zip"))[".mcp.json"])
     assert config["mcpServers"]["jevkit-team"]["url"] == "https://jev.example/mcp"

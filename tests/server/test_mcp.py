@@ -131,7 +131,6 @@ def test_the_mcp_port_serves_nothing_else(serve):
     with httpx.Client(base_url=server.mcp_url.removesuffix("/mcp"), trust_env=False) as http:
         assert "result" in http.post("/mcp", content=tool_call(), headers=MCP_HEADERS).json()
         assert {http.get(path).status_code for path in ("/", "/settings", "/metrics", "/health")} == {404}
-    assert server.mcp_url in server.http.get("/integrations").text
 
 
 def test_code_is_searched_only_in_roots_named_at_start(start, repo):

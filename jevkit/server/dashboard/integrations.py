@@ -46,9 +46,10 @@ def _client(request: Request) -> Client:
 
 
 def _team_server(request: Request) -> TeamServer:
-    access = service_of(request).access
-    browsed = request.url.replace(path="/mcp", query="", port=access.mcp_port or request.url.port)
-    return TeamServer(PUBLIC_URL.get() or str(browsed), bool(access.token))
+    """The address being browsed is the one known to work from outside; the port for MCP alone may not be forwarded."""
+    scheme = "https" if request.headers.get("x-forwarded-proto", "").startswith("https") else request.url.scheme
+    browsed = request.url.replace(scheme=scheme, path="/mcp", query="")
+    return TeamServer(PUBLIC_URL.get() or str(browsed), bool(service_of(request).access.token))
 
 
 def _setup_command(client: Client, server: TeamServer) -> str:

@@ -68,12 +68,12 @@ CREATE TABLE kinds (
 CREATE TRIGGER add_to_totals AFTER INSERT ON decisions BEGIN
     INSERT INTO usage
     SELECT span, CAST(new.at AS INTEGER) / span * span, new.caller, new.tool, new.outcome, 1, new.ms, new.tokens, new.cost
-    FROM spans WHERE new.at > strftime('%s') - kept
+    FROM spans WHERE new.at > strftime('%s', 'now') - kept
     ON CONFLICT DO UPDATE SET calls = calls + 1, ms = ms + new.ms, tokens = tokens + new.tokens, cost = cost + new.cost;
 
     INSERT INTO latency
     SELECT span, CAST(new.at AS INTEGER) / span * span, CAST(printf('%.1e', new.ms) AS REAL), 1
-    FROM spans WHERE new.at > strftime('%s') - kept AND new.confidence IS NOT NULL
+    FROM spans WHERE new.at > strftime('%s', 'now') - kept AND new.confidence IS NOT NULL
     ON CONFLICT DO UPDATE SET calls = calls + 1;
 
     INSERT INTO kinds VALUES (new.caller, new.tool, new.outcome, new.id) ON CONFLICT DO UPDATE SET latest = new.id;
