@@ -9,7 +9,7 @@ from jevkit.config.settings.server import REQUEST_BYTES
 from jevkit.decide.questions import DECISIONS, Question
 from jevkit.errors import JevError
 from jevkit.judge.wire import REQUEST_OVERHEAD_TOKENS, encode, estimate_tokens
-from jevkit.records import Record
+from jevkit.records import Record, parse_json
 
 
 class Request(NamedTuple):
@@ -40,12 +40,13 @@ def prepare(decision: str, arguments: Record) -> Request:
     # Some models send null for the arguments that they leave out.
     given = {name: value for name, value in arguments.items() if value is not None}
     try:
-        size = len(encode(given).encode())
+        data = encode(given).encode()
     except ValueError, RecursionError:
         raise JevError(f"{decision}: the arguments must be JSON of finite numbers and valid Unicode") from None
-    if size > REQUEST_BYTES.get():
+    if len(data) > REQUEST_BYTES.get():
         raise JevError(f"{decision}: the arguments are {REQUEST_BYTES.exceeded()}")
-    for error in _validator(decision).iter_errors(given):
+    # Parsed again for the limit on nesting, which MCP's own parser does not know.
+    for error in _validator(decision).iter_errors(parse_json(data, decision)):
         raise JevError(f"{'/'.join(map(str, error.path)) or decision:.200}: {_explain(error)}")
     state = given.get("state", {name: given[name] for name in ("task", "attempts", "context") if given.get(name)})
     return Request(state, DECISIONS[decision].questions(given))

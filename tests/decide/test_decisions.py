@@ -1,4 +1,5 @@
 import asyncio
+import json
 import math
 import socket
 
@@ -130,6 +131,7 @@ def test_thresholds_can_be_set_but_not_crossed(jev, decide, monkeypatch):
         ("strategy", TASK | {"options": ["same", "same"]}, "given twice"),
         ("strategy", TASK | {"options": [str(n) for n in range(256)]}, "at most 255"),
         ("ask", ARGUMENTS["ask"] | {"state": [math.inf]}, "finite"),
+        ("ask", ARGUMENTS["ask"] | {"state": json.loads("[" * 70 + "]" * 70)}, "limits.nesting"),
         ("ask", {"state": "s", "questions": {"q": {"type": "score", "instructions": "?"}}}, "questions/q: 'criteria'"),
     ],
 )
