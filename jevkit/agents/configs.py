@@ -3,7 +3,7 @@
 from typing import Any
 
 from jevkit.agents import jsonc, toml
-from jevkit.agents.clients import Client, Server, entry_name
+from jevkit.agents.clients import TOKEN_VARIABLE, Client, LocalServer, Server, entry_name
 from jevkit.agents.instructions import LOCAL, TEAM, block
 from jevkit.errors import JevError
 from jevkit.records import Record
@@ -16,8 +16,11 @@ def with_server(text: str, client: Client, server: Server) -> str:
     """The file with one entry for the server. What the user added to an older entry stays."""
     keys, servers = _servers(text, client)
     name = entry_name(server)
-    entry = _merged(servers.get(name), client.entry(server))
-    return text if entry == servers.get(name) else _editor(client).put(text, (*keys, name), entry)
+    old, entry = servers.get(name), client.entry(server)
+    # Headers that were meant for one address must not follow the entry to another.
+    if isinstance(old, dict) and (isinstance(server, LocalServer) or server.url in old.values()):
+        entry = _merged(old, entry)
+    return text if entry == old else _editor(client).put(text, (*keys, name), entry)
 
 
 def without_servers(text: str, client: Client) -> str:
@@ -48,13 +51,13 @@ def _servers(text: str, client: Client) -> tuple[tuple[str, ...], Record]:
     return (client.section,), servers
 
 
-def _merged(old: object, new: Record) -> Record:
+def _merged(old: Record, new: Record) -> Record:
     entry = dict(new)
-    for key, value in old.items() if isinstance(old, dict) else ():
+    for key, value in old.items():
         if key in _TRANSPORT_KEYS:
             continue
         if isinstance(value, dict) and isinstance(new.get(key), dict):
-            entry[key] = new[key] | value
+            entry[key] = new[key] | {name: item for name, item in value.items() if TOKEN_VARIABLE not in str(item)}
         elif isinstance(value, list) and isinstance(new.get(key), list):
             entry[key] = value + [item for item in new[key] if item not in value]
         else:

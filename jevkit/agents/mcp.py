@@ -1,6 +1,7 @@
 """The MCP server, for stdio and for HTTP."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -70,8 +71,9 @@ def build_server(roots: Sequence[str] | None, judging: Judging, extra: Sequence[
             return _result(heading + text)
         except JevError as error:
             return _result(heading + visible(str(error)), is_error=True)
-        except OSError as error:
-            return _result(heading + visible(f"{error}; use grep and read the files instead"), is_error=True)
+        except Exception as error:
+            logging.getLogger(__name__).exception("%s failed", name)
+            return _result(heading + visible(f"{error!r:.300}; use grep and read the files instead"), is_error=True)
 
     return Server(
         "jevkit",

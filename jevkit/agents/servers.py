@@ -2,7 +2,7 @@
 
 import os
 import re
-import sysconfig
+import sys
 from urllib.parse import urlsplit
 
 from jevkit.agents.clients import TOKEN_VARIABLE, LocalServer, TeamServer
@@ -15,11 +15,11 @@ _NEVER_FORWARDED = ("JEVKIT_ALLOW_REMOTE", TOKEN_VARIABLE)
 
 
 def local_server(project: str | None, use_jev: bool, decisions: bool) -> LocalServer:
-    """This installation's jev-serve. Without a project it takes its root from the client."""
+    """The jev-serve beside the running command. Without a project it takes its root from the client."""
     keys = [provider.key_variable for provider in PROVIDERS.values()]
     in_use = [name for name in os.environ if _SHAPES_A_RUN.fullmatch(name) and name not in (*keys, *_NEVER_FORWARDED)]
     return LocalServer(
-        os.path.join(sysconfig.get_path("scripts"), "jev-serve"),
+        os.path.join(os.path.dirname(os.path.realpath(sys.argv[0])), "jev-serve"),
         (["--root", project] if project else [])
         + ([] if use_jev else ["--mode", "lexical"])
         + ["--decisions"] * decisions,

@@ -116,6 +116,8 @@ def answer(name: str, arguments: Record, root: str, judging: Judging, heading: s
     own = {key: value for key, value in arguments.items() if key not in ("budget_bytes", "root")}
     records = WORK[name](call, **own)
     notices = [visible(notice, single_line=True)[:_NOTICE_CHARACTERS] for notice in summary.notices[:_NOTICES]]
+    if unsaid := len(summary.notices) - len(notices):
+        notices.append(f"and {unsaid} more")
     text = "".join(f"note: {notice}\n" for notice in notices)
     if records or summary.status != FAILED:
         keep = partial(save_pack, base=root)

@@ -232,6 +232,11 @@ def test_a_failure_is_a_short_tool_error_that_says_what_to_do(project, name, arg
     assert text.startswith(f"ERROR root: {project.path}\n") and advice in text and len(text) < 400
 
 
+def test_a_crash_is_a_tool_error_too(project, monkeypatch):
+    monkeypatch.setitem(tools.WORK, SEARCH[0], lambda *_, **__: 1 / 0)
+    assert re.fullmatch(r"ERROR root: .*\nZeroDivisionError.*use grep.*", call(project.path, *SEARCH))
+
+
 def test_one_of_several_roots_is_chosen_by_name_and_no_roots_mean_no_code_tools(project, tmp_path):
     other = Repo(tmp_path / "other").write({"b.py": "def session_expired_elsewhere(): ...\n"})
     text = session(server_for(project.path, other.path), lambda c: ask(c, SEARCH[0], SEARCH[1] | {"root": "other"}))

@@ -268,6 +268,16 @@ def test_a_team_server_is_named_by_url_and_its_token_by_variable(repo):
     assert team_server("http://localhost:3001/mcp", None) == TeamServer("http://localhost:3001/mcp", needs_token=False)
 
 
+def test_no_credential_follows_the_entry_to_another_address_or_outlives_its_flag(folder):
+    mine = {"url": "https://one.invalid/mcp", "headers": {"X-Proxy-Key": "mine"}}
+    folder.write({".mcp.json": json.dumps({"mcpServers": {"jevkit-team": mine}})})
+    for needs_token in (True, False):
+        add(folder, "claude", server=TeamServer(mine["url"], needs_token))
+        assert "X-Proxy-Key" in read(folder, ".mcp.json") and ("Bearer" in read(folder, ".mcp.json")) == needs_token
+    add(folder, "claude", server=TeamServer("https://two.invalid/mcp"))
+    assert "X-Proxy-Key" not in read(folder, ".mcp.json")
+
+
 @pytest.mark.parametrize("url", ["", "host/mcp", "http://u:p@host", "http://h/?key=1", "http://h:x", "http://h/${A}"])
 def test_a_bad_url_is_refused(url):
     with pytest.raises(JevError, match="--url"):

@@ -9,11 +9,11 @@ from jevkit.render.escape import visible
 from jevkit.search.packs import Pack, in_pieces, save_pack
 
 _FORMATS = ("text", "markdown", "json", "jsonl", "vimgrep")
-# Sets $pack to the id that ends an answer, for the examples.
-_SEARCH = "pack=$(jev-search retry --budget-bytes 300 | grep -o 'expand [0-9a-f]*' | cut -c8-);"
+# For the examples: puts the id that ends an answer in place of PACK.
+_SEARCH = "jev-search retry --budget-bytes 300 | sed -n 's/.*jev expand //p' | xargs -I PACK"
 
 
-@command("list", examples=[("List the places behind an answer", f"{_SEARCH} jev list $pack")])
+@command("list", examples=[("List the places behind an answer", f"{_SEARCH} jev list PACK")])
 @click.argument("pack_id", metavar="PACK")
 def list_pack(console: Console, pack_id: str) -> None:
     """List the items of an evidence pack.
@@ -28,7 +28,7 @@ def list_pack(console: Console, pack_id: str) -> None:
         console.write(visible("  ".join(filter(None, words)), single_line=True) + "\n")
 
 
-@command("open", examples=[("Read around the first item", f"{_SEARCH} jev open $pack 1 --before 20 --after 20")])
+@command("open", examples=[("Read around the first item", f"{_SEARCH} jev open PACK 1 --before 20 --after 20")])
 @click.argument("pack_id", metavar="PACK")
 @click.argument("item", type=int)
 @click.option("--before", type=click.IntRange(0), default=0, metavar="N", help="Add N lines before it.")
@@ -42,7 +42,7 @@ def open_item(console: Console, output: Output, pack_id: str, item: int, before:
     _show(output, Pack(pack_id).read([item], console.summary, before, after))
 
 
-@command("expand", examples=[("Read what an answer left out", f"{_SEARCH} jev expand $pack")])
+@command("expand", examples=[("Read what an answer left out", f"{_SEARCH} jev expand PACK")])
 @click.argument("pack_id", metavar="PACK")
 @click.argument("items", type=int, nargs=-1, metavar="[ITEM]...")
 @output_options(formats=_FORMATS)
