@@ -97,9 +97,10 @@ def _mention(code: Code, name: str, span: Span) -> int | None:
     return next(map(code.line_at, found), None)
 
 
-def _reached(subject: Subject, view: View) -> Iterator[tuple[Code, Definition]]:
+def _reached(subject: Subject, view: View, callee: str) -> Iterator[tuple[Code, Definition]]:
     """The other functions in the cited files that a function refers to, at any remove."""
-    codes = [subject.code] if view.is_closed else [file.code for file in view.cited_files if file.code]
+    others = (file.code for file in view.cited_files if file is not subject.file and callee in file.text)
+    codes = [subject.code, *filter(None, others)]
     seen: set[str] = set()
     pending = [(subject.code, subject.definition)]
     while pending:
@@ -134,7 +135,7 @@ def prove_calls(view: View, assertion: Assertion) -> Outcome:
         )
         if is_computed or re.fullmatch(_IMPLICIT, name) or not code.is_well_formed(function.span):
             return doubt(f"{subject} may call `{name}` without naming it")
-        for holder, other in _reached(subject, view) if assertion.manner != "directly" else ():
+        for holder, other in _reached(subject, view, name) if assertion.manner != "directly" else ():
             if other.name != name and holder.has(name, other.span):
                 return doubt(f"{subject} may reach `{name}` through `{other.symbol}`")
         return Outcome(False, f"{subject} ({whole}) has no call to `{callee}`", [whole])

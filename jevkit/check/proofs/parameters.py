@@ -107,7 +107,7 @@ def prove_parameter(view: View, assertion: Assertion) -> Outcome:
             _is_at(signature, at, assertion.position),
             _has_default(signature, parameter, assertion.expression),
             _is_type(assertion.annotation, parameter.annotation),
-            _is_needed(parameter, assertion.manner),
+            _is_passed_so(signature, parameter, assertion.manner),
         }
         remark = f", where `{name}` defaults to `{parameter.default:.200}`" if parameter.default else ""
         return signature.outcome(False if False in answers else None if None in answers else True, remark)
@@ -167,12 +167,17 @@ def _is_type(claimed: str, declared: str) -> bool | None:
     return True if claimed in _TYPE_WORDS and declared.lower() in (claimed, _TYPE_WORDS[claimed]) else None
 
 
-def _is_needed(parameter: Written, manner: str) -> bool | None:
-    if manner == "optional":
-        return True if parameter.kind == "optional" else None
-    if manner == "required":
-        # Without a default it may still be left out, in a language that checks no arguments.
-        return False if parameter.kind == "optional" else None
+def _is_passed_so(signature: Signature, parameter: Written, manner: str) -> bool | None:
+    is_python = signature.subject.code.language == "python"
+    match manner:
+        case "optional":
+            return True if parameter.kind == "optional" else None
+        case "required" | "no default":
+            # Elsewhere an argument may be left out though it has no default, and the body may give it one.
+            return False if parameter.default else True if is_python and parameter.kind == "plain" else None
+        case "keyword":
+            # Some would say so only of one that has a default.
+            return True if is_python and parameter.default and "/" not in signature.header.text else None
     return True
 
 

@@ -62,11 +62,7 @@ def _search(excerpts: list[Excerpt], assertion: Assertion, where: str, is_whole:
     if found:
         line, at = found[0]
         how = (
-            "as part of a longer word"
-            if not at.is_whole
-            else "outside a comment"
-            if assertion.manner == "comment"
-            else "in a comment"
+            f"not as {'code' if assertion.manner != 'comment' else 'a comment'}" if at.is_whole else "in a longer word"
         )
         return doubt(f"the text is at {line}, but {how}", line)
     if not is_whole:
@@ -84,13 +80,16 @@ def _occurrences(excerpts: list[Excerpt], text: str) -> Iterator[tuple[Excerpt, 
 
 
 def _is_in_setting(file: File, at: Occurrence, manner: str) -> bool:
-    if manner not in ("code", "comment") or not (code := file.code):
+    if manner not in ("code", "statement", "comment") or not (code := file.code):
         return manner != "comment"
     line = file.lines[at.start - 1]
     column = [index for index, character in enumerate(line) if not character.isspace()][at.indent]
     position = code.span_of(at.start, at.start)[0] + len(line[:column].encode(errors="replace"))
-    is_marked = manner == "code" and line[column:].startswith(("#", "//", "/*", "--"))
-    return is_marked or (code.setting(position) == "comment") == (manner == "comment")
+    setting = code.setting(position)
+    # A quotation that starts with a comment's sign or a string's quotation mark does not pass either off as code.
+    if setting == "comment":
+        return manner == "comment" or line[column:].startswith(("#", "//", "/*", "--"))
+    return manner == "code" or (manner == "statement" and (setting == "code" or line[column] in "\"'"))
 
 
 def _is_near_miss(quoted: str, text: str) -> bool:

@@ -44,7 +44,7 @@ def prove_default(view: View, assertion: Assertion) -> Outcome:
         functions = {
             function.symbol
             for file in view.cited_files
-            if file.code
+            if name in file.text and file.code
             for function in file.code.facts.definitions
             if any(each.name == name for each in function.parameters) and view.shows(file, function.line, function.line)
         }

@@ -73,11 +73,10 @@ class View(NamedTuple):
         return self._replace(excerpts=[each for each in self.excerpts if files == [each.file]])
 
     def each_file(self) -> Iterator[View]:
-        if self.is_closed:
-            return (self._replace(excerpts=[excerpt]) for excerpt in self.excerpts)
-        return (
-            self._replace(excerpts=[each for each in self.excerpts if each.file is file]) for file in self.cited_files
-        )
+        by_file: dict[File, list[Excerpt]] = {}
+        for excerpt in self.excerpts:
+            by_file.setdefault(excerpt.file, []).append(excerpt)
+        return (self._replace(excerpts=excerpts) for excerpts in by_file.values())
 
 
 def path_matches(pattern: str, path: str) -> bool:

@@ -6,9 +6,10 @@ from jevkit.check.assertions import Assertion
 from jevkit.check.sentences.grammar import about, rule, unprovable
 from jevkit.check.sentences.phrases import CITED_LINES, NotUnderstood, Sentence, items, match
 
-_CUES = "call calls calling called invoke invokes invoking invoked delegate delegates"
+_CUES = "caller callers call calls calling called invoke invokes invoking invoked delegate delegates"
 _CALLS = "(?:(?:calls?|invokes?)(?: into)?|delegates? to|(?:makes?|contains?|has|have) (?:a |any )?calls? to)"
 _CALLED = "(?:called|invoked)"
+_IN = "(?:in|inside|within)"
 
 
 def _call(sentence: Sentence, words: str, directly: str = "") -> list[Assertion]:
@@ -16,7 +17,7 @@ def _call(sentence: Sentence, words: str, directly: str = "") -> list[Assertion]
     if written := re.fullmatch(r"([\w$.:>-]+)\((?!\.\.\.\)|\)).+\)", sentence.word(words)):
         return [
             Assertion("calls", callee=written[1]),
-            Assertion("contains", text=written[0], manner="code", refutable=False),
+            Assertion("contains", text=written[0], manner="statement", refutable=False),
         ]
     if not (name := match(r"(?:the (?:(?:function|method|helper) )?)?(\S+)(?: function| method| helper)?", words)):
         raise NotUnderstood
@@ -28,7 +29,8 @@ def _call(sentence: Sentence, words: str, directly: str = "") -> list[Assertion]
 
 
 def _caller(sentence: Sentence, words: str) -> Assertion:
-    return Assertion("calls") if match(CITED_LINES, words) else sentence.thing(words)
+    body = match("the body of (.+)", words)
+    return Assertion("calls") if match(CITED_LINES, words) else sentence.thing(body[1] if body else words)
 
 
 @rule(
@@ -36,8 +38,16 @@ def _caller(sentence: Sentence, words: str) -> Assertion:
     "{who} (?:NOT) (?:{directly:directly} )?" + _CALLS + " {callees}(?: {itself:directly}| at all| anywhere)?",
     "{who} (?:makes|contains|has) no calls? to {callees}",
     "{who} (?:calls|invokes) neither {callees:.+ nor .+}",
-    "{callees} (?:is|are) (?:not|never) " + _CALLED + "(?: {directly:directly})? (?:by|from|in|inside|within) {who}",
-    "there (?:is|are) no calls? to {callees} (?:in|inside|within) {who}",
+    "{callees} (?:is|are) (?:not|never) "
+    + _CALLED
+    + "(?: {directly:directly}| anywhere)? (?:by|from|"
+    + _IN
+    + ") {who}",
+    "there (?:is|are) no calls? to {callees} " + _IN + " {who}",
+    "no calls? to {callees} (?:appears?|occurs?) " + _IN + " {who}",
+    "nothing " + _IN + " {who} (?:calls|invokes) {callees}",
+    _IN + " {who},? there (?:is|are) no calls? to {callees}",
+    _IN + " {who}, {callees} is (?:not|never) " + _CALLED,
 )
 def _never_calls(sentence: Sentence, who: str, callees: str, directly: str = "", itself: str = "") -> list[Assertion]:
     caller = _caller(sentence, who)
@@ -51,9 +61,13 @@ def _never_calls(sentence: Sentence, who: str, callees: str, directly: str = "",
 @rule(
     _CUES,
     "{who} (?:{directly:directly} |also |does |works by (?=calling))?(?:calling|" + _CALLS + ") {callees}"
-    "(?: {itself:directly}| internally)?(?:,? (?:but|and) (?:not|never) {others})?",
+    "(?: {itself:directly}| internally)?"
+    "(?:,? (?:(?:but|and) (?:not|never)|(?<=, )not|rather than|instead of|without calling) {others})?",
     "{callees} (?:is|are|gets) " + _CALLED + "(?: {directly:directly})? (?:by|from|in|inside|within) {who}",
-    "there is a call to {callees} (?:in|inside|within) {who}",
+    "there is a call to {callees} " + _IN + " {who}",
+    _IN + " {who},? there is a call to {callees}",
+    _IN + " {who}, {callees} is " + _CALLED,
+    "{who} is (?:a caller|one of the callers) of {callees}",
 )
 def _calls(
     sentence: Sentence, who: str, callees: str, directly: str = "", itself: str = "", others: str = ""
@@ -113,6 +127,12 @@ def _calls_at(sentence: Sentence, who: str, callee: str, line: str) -> list[Asse
 @rule("neither", "neither {one} nor {other} (?:calls|invokes) {callees}")
 def _neither_calls(sentence: Sentence, one: str, other: str, callees: str) -> list[Assertion]:
     return _never_calls(sentence, one, callees) + _never_calls(sentence, other, callees)
+
+
+@rule("uses relies", "{who} (?:uses|relies on) {callees}")
+def _uses(sentence: Sentence, who: str, callees: str) -> list[Assertion]:
+    """A call is one way to use something, so only a call proves anything."""
+    return [assertion._replace(refutable=False) for assertion in _calls(sentence, who, callees)]
 
 
 @rule("itself recursive", "{who} (?:calls itself(?: recursively)?|is recursive)")

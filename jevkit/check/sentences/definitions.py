@@ -30,7 +30,8 @@ def _located(sentence: Sentence, thing: Assertion, place: str, verb: str) -> Ass
     "{who}'s {verb:definition|declaration} (?:is|starts|begins) " + _PLACE,
     "{who} (?:spans|occupies) {place:lines .+}",
     "you (?:can|will) find {who} " + _PLACE,
-    "the {verb:definition|declaration} of {who} (?:is|starts|begins|appears|can be found) " + _PLACE,
+    "the {verb:definition|declaration} of {who} (?:is|starts|begins|appears|lives|can be found) " + _PLACE,
+    "there is {who:an? (?:(?:KIND) (?:named |called )?\\S+|\\S+ (?:KIND))}(?: " + _DEFINED + ")? " + _PLACE,
     "{who} is an? {kind:KIND}(?: " + _DEFINED + ")? {place:(?:in|inside|of|at|on) .+}",
 )
 def _defined(
@@ -44,6 +45,19 @@ def _defined(
     return denied(
         [thing if verb or kind or thing.line else thing._replace(refutable=False) for thing in found], negated
     )
+
+
+@rule("where", "{file} is where {who} is " + _DEFINED)
+def _defined_there(sentence: Sentence, file: str, who: str, verb: str) -> list[Assertion]:
+    return _defined(sentence, who, f"in {file}", verb)
+
+
+@rule("top", "{who} is (?:defined|declared) at (?:the )?top level(?: (?:of|in) {file})?")
+def _top_level(sentence: Sentence, who: str, file: str = "") -> list[Assertion]:
+    thing = sentence.placed(sentence.thing(who), f"in {file}") if file else sentence.thing(who)
+    if thing.kind not in ("", "function"):
+        raise NotUnderstood
+    return [thing._replace(kind="top-level function", refutable=False)]
 
 
 @rule("is", "{who} is an? {kind:KIND}")

@@ -17,7 +17,14 @@ MOST_WORDS = 45
 # `{slot}` takes any words and passes them to the reader by that name; `{slot:pattern}` takes only those.
 _SLOT = re.compile(r"\{(\w+)(?::([^{}]+))?\}")
 _SHORTHANDS = {"MARK": MARK, "KIND": KIND, "NOT": "does not|do not|never", "PARAMETER": "(?:parameter|argument|param)"}
-_CONTRACTIONS = {"doesn't": "does not", "don't": "do not", "isn't": "is not", "aren't": "are not"}
+_CONTRACTIONS = {
+    "doesn't": "does not",
+    "don't": "do not",
+    "isn't": "is not",
+    "aren't": "are not",
+    "There's": "There is",
+    "ou'll": "ou will",
+}
 _PREAMBLE = (
     r"(?i)^(?:(?:I|we) (?:have )?(?:confirmed|verified|checked|found) that|note that|also,|indeed,"
     rf"|(?:{CITED_LINES}|the code) (?:shows?|confirms?) that) "

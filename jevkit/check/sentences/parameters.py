@@ -11,16 +11,18 @@ _CUES = "take takes accept accepts has have expects receives parameter parameter
 _TAKES = "(?:takes?|accepts?|expects?|receives?|has|have)"
 _TYPE_WORD = "boolean|bool|string|integer|int|float"
 _DEFAULT = (
-    r"(?:,? (?:(?:that|which) defaults to|defaulting to|with (?:a |the )?default(?: value)?(?: of)?) (?P<default>.+))?"
+    r"(?:,? (?:(?:that|which) defaults to|defaulting to|whose default(?: value)? is"
+    r"|with (?:a |the )?default(?: value)?(?: of)?) (?P<default>.+))?"
 )
 
 
 def _parameter(sentence: Sentence, words: str, is_known: bool = False) -> Assertion:
     """One parameter, as in "an optional `key` argument of type `str`". `is_known`: the clause has the noun already."""
     parts = match(
-        rf"(?:(?:an?|the) )?(?:(?P<manner>optional|required) )?(?:(?P<type_word>{_TYPE_WORD}) )?"
+        rf"(?:(?:an?|the) )?(?:(?P<manner>optional|required|keyword) )?(?:(?P<type_word>{_TYPE_WORD}) )?"
         r"(?:(?P<before>parameter|argument|param) (?:named |called )?|(?P<typed>\S+) (?:parameter )?(?:named|called) )?"
-        rf"(?P<name>[^\s,]+)(?: (?P<after>parameter|argument|param|flag))?(?: of type (?P<type>[^\s,]+))?{_DEFAULT}",
+        rf"(?P<name>[^\s,]+)(?: (?P<after>parameter|argument|param|flag|keyword argument))?"
+        rf"(?: of type (?P<type>[^\s,]+))?{_DEFAULT}",
         words,
     )
     if not parts:
@@ -39,7 +41,7 @@ def _parameter(sentence: Sentence, words: str, is_known: bool = False) -> Assert
         name=declared[1] if declared and not is_short else sentence.name(parts["name"]),
         annotation="".join(types),
         expression=sentence.value(parts["default"]) if parts["default"] else (declared and declared[3]) or "",
-        manner=(parts["manner"] or "").lower(),
+        manner=(parts["manner"] or "").lower() or ("keyword" if parts["after"] == "keyword argument" else ""),
         # Without the noun, "takes a `Duration`" may name a type; unmarked, "a callback argument" may describe one.
         refutable=is_known and (sentence.is_code(parts["name"]) or bool(re.search(" (?:named|called) ", words))),
     )
@@ -75,14 +77,35 @@ def _as_whole_list(facts: list[Assertion]) -> list[Assertion]:
 
 
 @rule(
-    "order",
+    "only single sole",
+    "{who} (?:takes|accepts) (?:only|a single) {what:MARK(?: PARAMETER)?}",
+    "{who}'s (?:only|sole) PARAMETER is {what}",
+    "the (?:only|sole) PARAMETER (?:of|to) {who} is {what}",
+)
+def _sole(sentence: Sentence, who: str, what: str) -> list[Assertion]:
+    # "Takes only `bytes`" may be about a type, so the count refutes nothing by itself.
+    return about(sentence.thing(who), Assertion("parameters", total=1, refutable=False), _parameter(sentence, what))
+
+
+@rule("takes accepts", "{who} (?:takes|accepts) (?:the (?:PARAMETER)s )?{listed:MARK}")
+def _bracketed(sentence: Sentence, who: str, listed: str) -> list[Assertion]:
+    if not (names := re.fullmatch(r"\((\w+(?:, ?\w+)+)\)", sentence.word(listed))):
+        raise NotUnderstood
+    return about(
+        sentence.thing(who), Assertion("parameters", names=tuple(re.split(", ?", names[1])), manner="in order")
+    )
+
+
+@rule(
+    "order followed then",
+    "{who} (?:takes|accepts) {names:MARK(?:,? (?:followed by|and then|then) MARK)+}",
     "{who} " + _TAKES + " (?:its |the )?(?:PARAMETER)s in (?:the|this) order:? {names}",
     "{who} " + _TAKES + " (?:the (?:PARAMETER)s )?{names},? in that order",
     "the (?:PARAMETER)s (?:of|to) {who} are {names},? in that order",
     "the (?:PARAMETER) order (?:of|for|in) {who} is {names}",
 )
 def _order(sentence: Sentence, who: str, names: str) -> list[Assertion]:
-    listed = tuple(sentence.name(words) for words in items(names))
+    listed = tuple(sentence.name(words) for words in items(re.sub(",? (?:followed by|and then|then) ", ", ", names)))
     return about(sentence.thing(who), Assertion("parameters", names=listed, manner="in order"))
 
 
@@ -107,6 +130,7 @@ def _position(sentence: Sentence, who: str, position: str, what: str) -> list[As
     "{who} " + _TAKES + " {what} as {noun:an? PARAMETER}",
     "{what} is {noun:an? PARAMETER} (?:of|to) {who}",
     "the {noun:(?:PARAMETER)s} (?:of|to) {who} (?:are|include) {what}",
+    "{who}'s {noun:(?:PARAMETER)s} (?:are|include) {what}",
     "{who} (?:{negated:does not|never} )?(?:takes?|accepts?|expects?) {what}",
     "{who} (?:{negated:does not} )?(?:has|have) {what:.*PARAMETER.*}",
     "{who} " + _TAKES + " {negated:no} {what:.*PARAMETER.*}",
@@ -127,6 +151,11 @@ def _takes(sentence: Sentence, who: str, what: str, noun: str = "", negated: str
 def _optional(sentence: Sentence, who: str, what: str, manner: str) -> list[Assertion]:
     parameter = Assertion("parameter", name=sentence.name(what), manner=manner.lower(), refutable=False)
     return about(sentence.thing(who), parameter)
+
+
+@rule("default", "(?:the )?{what}(?: PARAMETER)? (?:of|to|in) {who} has no default(?: value)?")
+def _no_default(sentence: Sentence, who: str, what: str) -> list[Assertion]:
+    return about(sentence.thing(who), Assertion("parameter", name=sentence.name(what), manner="no default"))
 
 
 @rule(

@@ -32,6 +32,7 @@ _KINDS = {
     "func": "function",
     "fn": "function",
     **dict.fromkeys(("helper", "helper function"), "function"),
+    **dict.fromkeys(("attribute", "field"), "variable"),
     **dict.fromkeys(("free function", "top-level function", "module-level function"), "top-level function"),
     **dict.fromkeys(("standalone function", "free-standing function"), "top-level function"),
     **dict.fromkeys(("async function", "async method", "asynchronous function"), "async function"),
@@ -173,7 +174,7 @@ def _with_lines(thing: Assertion, first: int | str, last: int | str | None) -> A
 
 def items(words: str, conjunction: str = "and") -> list[str]:
     """The members of "a, b and c". Another conjunction stays inside a member, whose reader then refuses it."""
-    words = re.sub(r"^both (?=.+ and )" if conjunction == "and" else r"^either (?=.+ or )", "", words)
+    words = re.sub(r"^[Bb]oth (?=.+ and )" if conjunction == "and" else r"^either (?=.+ or )", "", words)
     return re.split(rf",? {conjunction} |, ", words)
 
 

@@ -4,13 +4,14 @@ import re
 
 from jevkit.check.assertions import Assertion
 from jevkit.check.sentences.grammar import about, denied, rule
-from jevkit.check.sentences.phrases import NotUnderstood, Sentence, items, match
+from jevkit.check.sentences.phrases import CITED_LINES, NotUnderstood, Sentence, items, match
 
-# Where a quotation must be, by the noun that introduces it.
+# Where a quotation must be, by the noun that introduces it: code is outside comments, a statement outside strings too.
 _MANNERS = {
-    **dict.fromkeys("line statement expression code call check condition assignment literal".split(), "code"),
+    **dict.fromkeys("line statement expression code call check condition assignment".split(), "statement"),
     **dict.fromkeys("text string phrase word words substring snippet message".split(), "text"),
     "comment": "comment",
+    "literal": "code",
     "string literal": "code",
     "error message": "code",
 }
@@ -29,8 +30,13 @@ def _quoted(sentence: Sentence, container: Assertion, words: str) -> Assertion:
 
 
 @rule(
-    "contain contains include includes has have read reads say says appear appears occur occurs present there",
-    "{who} (?:{negated:NOT} )?(?:contains?|includes?) {quotes}",
+    "contain contains include includes has have appear appears occur occurs is found show shows mention mentions"
+    " uses runs executes",
+    "{who} (?:{negated:NOT} )?(?:contains?|includes?) {quotes}(?: verbatim)?",
+    "{who:" + CITED_LINES + "} (?:{negated:NOT} )?(?:shows?|has|have|mentions?) {quotes}",
+    "{who} (?:uses|runs|executes) {quotes:the (?:line|statement|expression|code) .+}",
+    "{quotes} (?:is|can be found) (?:in|inside) {who:" + CITED_LINES + "}",
+    "there is {quotes:an? .+ .} (?:in|inside) {who}",
     "{who} (?:{negated:NOT} )?(?:has|have) {quotes:(?:the|an?) .+ .+}",
     "{quotes} (?:{negated:NOT} )?(?:appears?|occurs?|is present)(?: verbatim| anywhere)? (?:in|inside|on|at) {who}",
     "{place:in .+},? there is {quotes}",
@@ -38,6 +44,28 @@ def _quoted(sentence: Sentence, container: Assertion, words: str) -> Assertion:
 def _contains(sentence: Sentence, quotes: str, who: str = "", place: str = "", negated: str = "") -> list[Assertion]:
     container = sentence.container(who or place[3:])
     return denied([_quoted(sentence, container, words) for words in items(quotes)], negated)
+
+
+@rule(
+    "contains includes reads",
+    "the (?:code|source) (?:contains|includes) {quotes}",
+    "there is a line that reads:? {quotes:MARK}",
+)
+def _somewhere(sentence: Sentence, quotes: str) -> list[Assertion]:
+    """It may mean more code than is cited."""
+    return [_quoted(sentence, Assertion("contains"), words)._replace(refutable=False) for words in items(quotes)]
+
+
+@rule(
+    "executes runs checks found is",
+    "{who} (?:executes|runs|checks) {quote:MARK}",
+    "{quote:MARK} (?:is|can be found) in {who}",
+)
+def _has_code(sentence: Sentence, who: str, quote: str) -> list[Assertion]:
+    """A name or a command may be run or checked in other ways, so this takes only what is plainly an expression."""
+    if not re.search(r"\w\(.+\)| [=!<>]=* ", text := sentence.quotation(quote)):
+        raise NotUnderstood
+    return [sentence.container(who)._replace(text=text, manner="statement", refutable=False)]
 
 
 @rule("read reads say says is", "{who} (?:reads?|says?):? {quote:MARK}", "{who:line \\d.*} is {quote:MARK}")
@@ -48,9 +76,11 @@ def _reads(sentence: Sentence, who: str, quote: str) -> list[Assertion]:
     return [_quoted(sentence, container, quote)]
 
 
-@rule("comment", "(?:the|a) comment (?:in|inside|at|on) {where} (?:says|reads|contains):? {quote:MARK}")
-def _comment(sentence: Sentence, where: str, quote: str) -> list[Assertion]:
-    return [sentence.container(where)._replace(text=sentence.quotation(quote), manner="comment")]
+@rule("comment", "(?:the|a) comment (?:(?:in|inside|at|on) {where} )?(?:says|reads|contains):? {quote:MARK}")
+def _comment(sentence: Sentence, quote: str, where: str = "") -> list[Assertion]:
+    container = sentence.container(where) if where else Assertion("contains")
+    # A function's comment may be the one above it, and "says" allows a paraphrase.
+    return [container._replace(text=sentence.quotation(quote), manner="comment", refutable=False)]
 
 
 @rule(
@@ -87,7 +117,7 @@ def _shaped(sentence: Sentence, shape: str, quote: str, where: str = "", here: s
     if not re.match(_SHAPES[shape.lower()], text := sentence.quotation(quote)):
         raise NotUnderstood
     container = sentence.container(where) if where else Assertion("contains")
-    return [container._replace(text=text, manner="code", refutable=bool(where or here))]
+    return [container._replace(text=text, manner="statement", refutable=bool(where or here))]
 
 
 @rule(

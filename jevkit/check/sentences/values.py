@@ -14,6 +14,8 @@ from jevkit.check.sentences.phrases import NotUnderstood, Sentence, match
     "{what}(?: (?:of|in) {owner})? has a default(?: value)? of {value}",
     "the default(?: value)? (?:of|for) {what}(?: (?:of|in) {owner})? is {value}",
     "the default {what}(?: (?:of|in|for) {owner})? is {value}",
+    "the default(?: value)? (?:of|for) {owner}'s {what} is {value}",
+    "{owner} defaults {what} to {value}",
     "{what} is {value} by default",
     "by default,? {what} is {value}",
 )
@@ -30,21 +32,37 @@ def _default(sentence: Sentence, what: str, value: str, owner: str = "") -> list
 
 
 @rule(
-    "is equals equal value set sets =",
-    "{who} (?:is|has been) (?:{negated:not} )?(?:(?:set|equal|initiali[sz]ed|hard-?coded) to |defined as )?"
+    "is equals equal value set sets = evaluates holds defines",
+    "{who} (?:is|has been) (?:{negated:not} )?"
+    "(?:(?:set|equal|initiali[sz]ed|hard-?coded) to |defined as |assigned (?:the value )?)?"
     "{value}(?: {place:(?:in|at|on) .+})?",
-    "{who} (?:equals|==?|has (?:the|a) value(?: of)?|holds the value) {value}(?: {place:(?:in|at|on) .+})?",
+    "{who} (?:equals|==?|has (?:the|a) value(?: of)?|holds(?: the value)?|evaluates to) "
+    "{value}(?: {place:(?:in|at|on) .+})?",
     "{who} {negated:does not} equal {value}",
     "the value of {who} is (?:{negated:not} )?{value}",
+    "{who}'s value is {value}",
+    "{who} is (?:set to )?{value}, not {other}",
+    "{who} is a {kind:constant} (?:equal to|set to|with (?:the|a) value(?: of)?) {value}",
     "{place:in .+}, {who} is (?:set to )?{value}",
     "{file} (?:sets|defines) {who} (?:to|as) {value}",
 )
 def _value(
-    sentence: Sentence, who: str, value: str, negated: str = "", place: str = "", file: str = ""
+    sentence: Sentence,
+    who: str,
+    value: str,
+    negated: str = "",
+    place: str = "",
+    file: str = "",
+    kind: str = "",
+    other: str = "",
 ) -> list[Assertion]:
     thing = sentence.thing(who)
     if place or file:
         thing = sentence.placed(thing, place or f"in {file}")
     if thing.kind not in ("", "constant", "variable", "macro"):
         raise NotUnderstood
-    return about(thing, Assertion("value", expression=sentence.value(value)), negated=negated)
+    thing = thing._replace(kind=kind.lower() or thing.kind)
+    assertions = about(thing, Assertion("value", expression=sentence.value(value)), negated=negated)
+    return assertions + (
+        about(thing, Assertion("value", expression=sentence.value(other)), negated="not") if other else []
+    )
