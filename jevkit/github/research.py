@@ -13,7 +13,7 @@ from jevkit.github.sections import evidence_sections, opening
 from jevkit.judge.options import Mode, RemoteOptions, why_local
 from jevkit.rank.question import check_query
 from jevkit.rank.ranker import rank_fragments
-from jevkit.records import NOTHING_FOUND, Record, Summary, fragment
+from jevkit.records import FOUND, NOTHING_FOUND, Record, Summary, fragment
 
 _MOST_LINKS = 5
 # Fewer candidates than this leave the ranking little to choose from.
@@ -131,11 +131,12 @@ def _results(github: GitHub, query: str, wanted: int, summary: Summary) -> Itera
 def _ranked(posts: dict[str, Post], search: Search, summary: Summary) -> list[Record]:
     """One scored record for each post. GitHub also searches comments, so a post without a word in common stays."""
     whole = [_digest(post, post.body) for post in posts.values()]
-    hits = rank_fragments(search.question, whole, Summary(), extra_terms=search.terms)
+    hits = rank_fragments(search.question, whole, summary, extra_terms=search.terms, mode=search.mode)
+    summary.status = FOUND
     matched, floor = {hit["path"] for hit in hits}, min((hit["score"] for hit in hits), default=0)
     hits += [digest | {"score": floor, "judge": "lexical"} for digest in whole if digest["path"] not in matched]
     size = sum(len(digest["text"].encode(errors="replace")) + _HEADING_BYTES for digest in whole)
-    summary.details |= {"judge": "lexical", "why": f"--mode {search.mode}"}
+    summary.details["why"] = f"--mode {search.mode}"
     if search.mode == "auto" and (len(hits) == 1 or (len(hits) <= search.top and size <= search.budget_bytes)):
         summary.details["why"] = "all the results fit, so Jev was not asked"
         return hits

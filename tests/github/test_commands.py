@@ -81,6 +81,12 @@ def test_a_token_opens_no_private_repository(shop, folder, command):
     assert (result.status, result.out) == (2, "") and "is private" in result.err
 
 
+def test_a_match_in_comments_alone_counts_as_found(server, folder):
+    server.add(1, "Invoices", "They are late.", comments=["It is the webhook."])
+    result = folder.run(*SEARCH, "webhook", "--json")
+    assert (result.status, list(facts(result))) == (0, ["acme/shop#1"])
+
+
 def test_nothing_found_and_errors_differ(shop, folder):
     assert folder.run(*SEARCH, "kubernetes").status == 1
     unknown = folder.run("jev-github", "search", "webhook", "--repo", "acme/none")
@@ -110,6 +116,13 @@ def test_jev_ranks_with_only_a_key_and_is_spared_when_all_fits(shop, folder):
 def test_results_pipe_into_the_filters(shop, folder):
     line = "jev-github search webhook --repo acme/shop --json | jev-rank 'previous instructions' | jev-render"
     assert "https://github.com/acme/shop/issues/5" in folder.sh(line).out
+
+
+def test_results_serve_as_evidence(shop, folder):
+    line = "jev-github open acme/shop#1 --json | jev-check --allow-remote --claim 'Someone wants a change to payments'"
+    with JevServer() as jev:
+        (verdict,) = folder.sh(line, env=jev.env).of("verdict")
+    assert "Please add it to the payments page." in jev.text and verdict["by"] == "jev"
 
 
 def test_open_shows_twenty_comments_and_counts_the_rest(server, folder):
