@@ -17,7 +17,15 @@ from jevkit.rank.ranker import rank_fragments
 @click.argument("query")
 @click.option("--top", type=click.IntRange(1), default=60, show_default=True, metavar="N", help="How many to keep.")
 @ranking_options
-def rank(console: Console, query: str, top: int, terms: tuple[str, ...], explain: bool) -> None:
+@click.option(
+    "--mode",
+    type=click.Choice(["auto", "lexical", "semantic"]),
+    default="auto",
+    show_default=True,
+    help="lexical ranks by words; semantic by meaning too, fetching the model if need be; auto uses the model once it "
+    "is there, unless the words match strongly.",
+)
+def rank(console: Console, query: str, top: int, terms: tuple[str, ...], explain: bool, mode: str) -> None:
     """Rank fragments for a query, on this machine.
 
     Reads all of its input, then writes a query record and the best fragments with their scores. Over a whole root it
@@ -30,7 +38,7 @@ def rank(console: Console, query: str, top: int, terms: tuple[str, ...], explain
             fragments.append(record)
         elif record["kind"] != "query":
             console.emit([record])
-    ranked = rank_fragments(query, fragments, console.summary, top, terms, explain)
+    ranked = rank_fragments(query, fragments, console.summary, top, terms, explain, mode)
     console.emit([{"kind": "query", "text": query}, *ranked])
 
 

@@ -1,81 +1,56 @@
 """The local ranking, the same for a stored index and for fragments in a pipe."""
 
-import math
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from jevkit.index.corpus import Corpus, in_memory
-from jevkit.index.documents import ChunkEntry, FileDocuments, file_documents
-from jevkit.index.union import Union
+from jevkit.errors import JevError
+from jevkit.index.corpus import in_memory
+from jevkit.index.documents import FileDocuments, file_documents
 from jevkit.parallel import ordered_map
-from jevkit.rank.question import Question
-from jevkit.rank.signals import measure
-from jevkit.rank.weights import WEIGHTS
+from jevkit.rank.scores import (
+    REPEAT_PENALTY,  # noqa: F401
+    Hit,
+)
+from jevkit.rank.semantic.model import Model, fetch_model, installed_model
+from jevkit.rank.semantic.strength import words_suffice
+from jevkit.rank.words import CANDIDATES, CANDIDATES_PER_FILE, WordSearch  # noqa: F401
 from jevkit.records import NOTHING_FOUND, Record, Summary
+from jevkit.tree.roots import find_root
 
-CANDIDATES = 150
-CANDIDATES_PER_FILE = 12
-# Taken off for each better chunk of the same file. More would flatter file-level figures and find fewer right lines.
-REPEAT_PENALTY = 1.5
+if TYPE_CHECKING:
+    from jevkit.rank.semantic.space import Space
+
 # The match is weak when no leading hit holds this share of the query's idf.
 WEAK_COVERAGE = 0.45
 
-
-class Hit(NamedTuple):
-    score: float
-    entry: ChunkEntry
-    # What each signal added to the score.
-    shares: dict[str, float]
-    coverage: float
-
-    def scored(self, fragment: Record, explain: bool) -> Record:
-        fields: Record = {"score": self.score, "judge": "lexical"}
-        if explain:
-            fields["explain"] = {name: round(share, 3) for name, share in self.shares.items() if abs(share) >= 0.0005}
-        return fragment | fields
+# One for each corpus. It is called only when the model is used.
+type Spaces = Callable[[Model], Sequence[Space]]
 
 
-def rank_corpus(
-    query: str,
-    corpus: Corpus | Union,
-    top: int | None,
-    extra_terms: Sequence[str] = (),
-    paths: Collection[str] | None = None,
-) -> list[Hit]:
-    """The best chunks, of `paths` alone if given. Ties go by path and line."""
-    question = Question(query, corpus, extra_terms)
-    matches = corpus.best_matches(question.weights, max(CANDIDATES, top or 0), CANDIDATES_PER_FILE, paths)
-    if not matches:
-        return []
-    signals = measure(question, corpus, matches)
-    weights = list(WEIGHTS.values())
-    rows = list(zip(*(signals[name] for name in WEIGHTS), strict=True))
-    order = sorted((-math.sumprod(weights, row), matches[index][1], index) for index, row in enumerate(rows))
-    repeats: Counter[str] = Counter()
-    spread = []
-    for cost, entry, index in order:
-        penalty = REPEAT_PENALTY * repeats[entry.path]
-        spread.append((round(cost + penalty, 4), entry, index, penalty))
-        repeats[entry.path] += 1
-    return [
-        Hit(
-            -cost,
-            entry,
-            {name: weight * value for (name, weight), value in zip(WEIGHTS.items(), rows[index], strict=True)}
-            | {"repeat": -penalty},
-            signals["coverage"][index],
-        )
-        for cost, entry, index, penalty in sorted(spread)[:top]
-    ]
+def rank(words: WordSearch, spaces: Spaces, mode: str, summary: Summary) -> list[Hit]:
+    """The best chunks by their words, and by their meaning too where `mode` asks for that or allows it and it helps."""
+    hits = words.hits
+    if model := _model_for(mode, words, summary):
+        try:
+            from jevkit.rank.semantic.mix import mixed_hits
 
-
-def note_ranking(hits: Sequence[Hit], summary: Summary) -> None:
-    summary.details["judge"] = "lexical"
+            hits = mixed_hits(words, spaces(model), mode == "semantic", summary) or hits
+        except (JevError, OSError, ImportError) as error:
+            if mode == "semantic":
+                raise JevError(f"--mode semantic cannot run: {error}") from None
+            summary.notice(f"ranked by words alone: {error}")
+    summary.details["judge"] = hits[0].judge if hits else "lexical"
     if not hits:
         summary.worsen(NOTHING_FOUND)
-    elif max(hit.coverage for hit in hits[:3]) < WEAK_COVERAGE:
+    elif max((hit.coverage for hit in words.leading), default=0) < WEAK_COVERAGE:
         summary.details["match"] = "weak"
+    return hits
+
+
+def _model_for(mode: str, words: WordSearch, summary: Summary) -> Model | None:
+    if mode == "semantic":
+        return installed_model() or fetch_model(summary)
+    return None if mode == "lexical" or words_suffice(words.question, words.leading) else installed_model()
 
 
 def rank_fragments(
@@ -85,16 +60,24 @@ def rank_fragments(
     top: int | None = None,
     extra_terms: Sequence[str] = (),
     explain: bool = False,
+    mode: str = "lexical",
+    base: str = ".",
 ) -> list[Record]:
-    """Scored copies of the best fragments, best first. One that shares no term with the query is left out."""
+    """Scored copies of the best fragments, best first. One that is like the query in no way is left out."""
     by_path: dict[str, list[Record]] = {}
     for fragment in fragments:
         by_path.setdefault(fragment["path"], []).append(fragment)
     for group in by_path.values():
         group.sort(key=lambda fragment: (fragment["start"], fragment.get("offset", 0)))
+
+    def spaces(model: Model) -> list[Space]:
+        from jevkit.rank.semantic.space import given_space
+
+        files = {path: [(f.get("symbol", ""), f["text"]) for f in group] for path, group in by_path.items()}
+        return [given_space(find_root(".", base), model, files)]
+
     corpus = in_memory(ordered_map(_documents, by_path.values(), batch_size=64))
-    hits = rank_corpus(query, corpus, top, extra_terms)
-    note_ranking(hits, summary)
+    hits = rank(WordSearch(query, [corpus], top, extra_terms), spaces, mode, summary)
     return [hit.scored(by_path[hit.entry.path][hit.entry.number], explain) for hit in hits]
 
 

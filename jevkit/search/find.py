@@ -1,18 +1,24 @@
 """A search from start to end: refresh the index, rank locally, and let Jev judge where that is allowed."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from jevkit.errors import JevError
 from jevkit.index.store import Index, with_indexes
-from jevkit.index.union import Union, join_path, split_path
+from jevkit.index.union import join_path, split_path
 from jevkit.judge.options import RemoteOptions, why_local
 from jevkit.rank.question import check_query
-from jevkit.rank.ranker import Hit, note_ranking, rank_corpus
+from jevkit.rank.ranker import rank
+from jevkit.rank.scores import Hit
+from jevkit.rank.semantic.model import Model
+from jevkit.rank.words import WordSearch
 from jevkit.records import FOUND, NOTHING_FOUND, Record, Summary
 from jevkit.search.area import Area, path_filter
 from jevkit.search.helpers import short_helpers
 from jevkit.tree.walk import Scope
+
+if TYPE_CHECKING:
+    from jevkit.rank.semantic.space import Space
 
 # Recall rose from 0.72 to 0.82 between 30 and 60.
 SHORTLIST = 60
@@ -73,21 +79,25 @@ def _why_local(mode: str, remote: RemoteOptions, base: str) -> str | None:
 
 
 def _rank(request: Request, areas: list[Area], wanted: int, summary: Summary) -> list[tuple[Area, Hit]]:
+    def spaces(model: Model) -> list[Space]:
+        from jevkit.rank.semantic.space import IndexedSpace
+
+        return [IndexedSpace(area.index, model, area.paths) for area in areas]
+
+    words = WordSearch(request.query, [area.index.corpus for area in areas], wanted, request.terms, _paths(areas))
+    hits = rank(words, spaces, request.mode, summary)
     if len(areas) == 1:
-        hits = rank_corpus(request.query, areas[0].index.corpus, wanted, request.terms, areas[0].paths)
-        note_ranking(hits, summary)
         return [(areas[0], hit) for hit in hits]
-    paths = None
-    if any(area.paths is not None for area in areas):
-        paths = [
-            join_path(number, path)
-            for number, area in enumerate(areas)
-            for path in filter(area.covers, area.index.files)
-        ]
-    hits = rank_corpus(request.query, Union([area.index.corpus for area in areas]), wanted, request.terms, paths)
-    note_ranking(hits, summary)
     located = ((split_path(hit.entry.path), hit) for hit in hits)
     return [(areas[number], hit._replace(entry=hit.entry._replace(path=path))) for (number, path), hit in located]
+
+
+def _paths(areas: list[Area]) -> list[str] | None:
+    if len(areas) == 1 or all(area.paths is None for area in areas):
+        return areas[0].paths
+    return [
+        join_path(number, path) for number, area in enumerate(areas) for path in filter(area.covers, area.index.files)
+    ]
 
 
 def _fragments(request: Request, hits: list[tuple[Area, Hit]]) -> list[Record]:

@@ -1,0 +1,101 @@
+"""Run the model: texts in, unit vectors out."""
+
+import json
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import batched
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from tokenizers import CompiledTokenizer, Tokenizer, Truncation
+
+from jevkit.config.settings.semantic import GPU
+from jevkit.errors import JevError
+from jevkit.rank.semantic.model import Model
+from jevkit.rank.semantic.vectors import Floats
+
+_GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
+_GPU_BATCH = 64
+# Up to here, cutting the vocabulary down to the texts costs less than compiling all of it.
+_SHORT_CHARS = 2000
+_loading = threading.Lock()
+
+
+def load_encoder(model: Model) -> Encoder:
+    """One for each process, shared by its threads."""
+    with _loading:
+        return _encoder(model, GPU.get())
+
+
+@lru_cache(maxsize=1)
+def _encoder(model: Model, use_gpu: bool) -> Encoder:
+    offered = onnxruntime.get_available_providers() if use_gpu else ()
+    try:
+        return Encoder(model, [name for name in _GPU_PROVIDERS if name in offered])
+    except Exception as error:  # onnxruntime's errors have no closer base.
+        raise JevError(f"the embedding model does not load; run jev init --semantic again ({error})") from None
+
+
+class Encoder:
+    def __init__(self, model: Model, gpus: Sequence[str]) -> None:
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 4
+        # A text for each core scales better than all cores on one text.
+        options.intra_op_num_threads = 1
+        if not gpus:
+            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        graph = model.file("gpu.onnx" if gpus else "cpu.onnx")
+        self._session = onnxruntime.InferenceSession(graph, options, [*gpus, "CPUExecutionProvider"])
+        # On the CPU a batch is rounded as a whole, so a text's vector would depend on its company.
+        self._batch_size = _GPU_BATCH if gpus else 1
+        self._model = model
+        with open(model.file("tokenizer.json"), "rb") as file:
+            self._description: dict[str, Any] = json.load(file)
+
+    def embed(self, texts: Sequence[str], most_tokens: int, threads: int | None = None) -> Floats:
+        texts = [text.encode(errors="replace").decode() for text in texts]
+        tokenizer, cut = self._tokenizer_for(" ".join(["", *texts])), Truncation(most_tokens)
+        tokens = [tokenizer.encode(text, truncation=cut, encode_special_tokens=True).ids for text in texts]
+        by_length = defaultdict(list)
+        for row, ids in enumerate(tokens):
+            by_length[len(ids)].append(row)
+        batches = [list(rows) for same in by_length.values() for rows in batched(same, self._batch_size, strict=False)]
+        vectors = np.empty((len(texts), self._model.width), np.float32)
+
+        def run(rows: list[int]) -> None:
+            (vectors[rows],) = self._session.run(None, {"tokens": np.array([tokens[row] for row in rows], np.int64)})
+
+        if len(batches) == 1:
+            run(batches[0])
+        else:
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor(threads or os.process_cpu_count()) as pool:
+                list(pool.map(run, batches))
+        return vectors / np.sqrt((vectors * vectors).sum(1, keepdims=True))
+
+    @cached_property
+    def _whole_tokenizer(self) -> CompiledTokenizer:
+        return Tokenizer.from_file(self._model.file("tokenizer.json")).compile()
+
+    def _tokenizer_for(self, text: str) -> CompiledTokenizer:
+        """A byte-pair vocabulary takes longer to compile than a search, and a text needs only the tokens in it."""
+        model = self._description["model"]
+        is_short = len(text) <= _SHORT_CHARS and text.isascii() and text.isprintable()
+        if (
+            "_whole_tokenizer" in vars(self)
+            or not is_short
+            or model["type"] != "BPE"
+            or self._description["normalizer"]
+        ):
+            return self._whole_tokenizer
+        spelled = text.replace(" ", "Ġ")
+        vocabulary = {token: number for token, number in model["vocab"].items() if token in spelled or len(token) == 1}
+        merges = [pair for pair in model["merges"] if pair[0] + pair[1] in vocabulary]
+        vocabulary |= {token["content"]: token["id"] for token in self._description["added_tokens"]}
+        reduced = self._description | {"model": model | {"vocab": vocabulary, "merges": merges}}
+        return Tokenizer.from_str(json.dumps(reduced)).compile()
