@@ -1,0 +1,162 @@
+"""Fit the weights of the local ranking, and say how they do on repositories that the fit never saw.
+
+    python tools/fit.py CORPUS LABELS [--ablate] [--write]
+
+CORPUS holds a source tree for each row of LABELS/repos.jsonl. LABELS/questions and LABELS/commits hold one file of
+cases for each repository; docs/benchmarks.md describes them. It needs numpy, from the `semantic` extra.
+"""
+
+import argparse
+import json
+import math
+from collections import defaultdict
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
+
+import numpy as np
+
+from jevkit.index.documents import ChunkEntry
+from jevkit.index.store import open_index
+from jevkit.rank import weights as weights_module
+from jevkit.rank.question import Question
+from jevkit.rank.ranker import CANDIDATES, CANDIDATES_PER_FILE, REPEAT_PENALTY
+from jevkit.rank.signals import measure
+from jevkit.records import Summary
+
+SETS = ("questions", "commits")
+FOLDS = 5
+BUDGET_BYTES = 8000
+DECAY = 2e-4
+
+
+class Case(NamedTuple):
+    repo: str
+    language: str
+    labels: str
+    query: str
+    entries: list[ChunkEntry]
+    # One row for each candidate: its signals, and whether it lies in each target.
+    signals: np.ndarray
+    right: np.ndarray
+
+
+def read_jsonl(path):
+    return [json.loads(line) for line in path.read_text().splitlines()] if path.exists() else []
+
+
+def overlaps(entry, target):
+    spans = target.get("spans", [(0, math.inf)])
+    return entry.path == target["path"] and any(entry.start <= end and start <= entry.end for start, end in spans)
+
+
+def load_cases(trees, labels):
+    cases, names = [], []
+    for repo in read_jsonl(labels / "repos.jsonl"):
+        corpus = open_index(str((trees / repo["name"] / repo["root"]).resolve()), Summary()).corpus
+        for name in SETS:
+            for case in read_jsonl(labels / name / f"{repo['name']}.jsonl"):
+                question = Question(case["query"], corpus)
+                matches = corpus.best_matches(question.weights, CANDIDATES, CANDIDATES_PER_FILE)
+                signals = measure(question, corpus, matches) if matches else dict.fromkeys(names, ())
+                names, entries = list(signals), [entry for _, entry in matches]
+                right = [[overlaps(entry, target) for target in case["targets"]] for entry in entries]
+                rows = np.array(list(signals.values()), dtype=np.float32).T
+                right = np.array(right, dtype=bool).reshape(len(entries), len(case["targets"]))
+                cases.append(Case(repo["name"], repo["language"], name, case["query"], entries, rows, right))
+    return cases, names
+
+
+def fit(cases, columns):
+    """Maximise the softmax probability of reaching each target, by Newton steps on a bound of the curvature."""
+    lessons = [(case, target) for case in cases for target in case.right.T if target.any()]
+    signals = np.zeros((len(lessons), CANDIDATES, len(columns)), dtype=np.float32)
+    absent, right = np.full(signals.shape[:2], -1e4, dtype=np.float32), np.zeros(signals.shape[:2], dtype=np.float32)
+    for row, (case, target) in enumerate(lessons):
+        signals[row, : len(target)], absent[row, : len(target)] = case.signals[:, columns], 0
+        right[row, : len(target)] = target
+    share = np.array([1 / case.right.shape[1] for case, _ in lessons], dtype=np.float32)
+    share /= share.sum()
+    weights, flat = np.zeros(len(columns), dtype=np.float32), signals.reshape(-1, len(columns))
+    for _ in range(12):
+        scores = signals @ weights + absent
+        chances = np.exp(scores - scores.max(1, keepdims=True))
+        wanted = (chances + 1e-20) * right
+        chances, wanted = chances / chances.sum(1, keepdims=True), wanted / wanted.sum(1, keepdims=True)
+        slope = ((chances - wanted) * share[:, None]).ravel() @ flat + DECAY * weights
+        centres = np.einsum("lc,lcs->ls", chances, signals)
+        curvature = (flat.T * (chances * share[:, None]).ravel()) @ flat - (centres.T * share) @ centres
+        step = np.linalg.solve(curvature + DECAY * np.eye(len(columns)), slope)
+        weights -= (step / max(1, np.abs(step).max() / 2)).astype(np.float32)
+    return weights
+
+
+def ranked(case, scores, penalty=REPEAT_PENALTY):
+    repeats, spread = defaultdict(int), []
+    for index in np.argsort(-scores, kind="stable"):
+        spread.append((penalty * repeats[case.entries[index].path] - scores[index], index))
+        repeats[case.entries[index].path] += 1
+    return [index for _, index in sorted(spread)[:20]]
+
+
+def quality(case, order):
+    """NDCG@10 over the labelled files for a question; for a commit, whether a right line comes within the budget."""
+    if case.labels == "questions":
+        ranks = {int(target.argmax()) for target in case.right[order[:10]].T if target.any()}
+        ideal = sum(1 / math.log2(rank + 2) for rank in range(case.right.shape[1]))
+        return sum(1 / math.log2(rank + 2) for rank in ranks) / ideal
+    spent = np.cumsum([case.entries[index].size for index in order])
+    return float(case.right[order][spent <= BUDGET_BYTES].any())
+
+
+def figures(cases, scores, penalty=REPEAT_PENALTY):
+    """Means over repositories, then over languages."""
+    groups = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
+    for case, own in zip(cases, scores, strict=True):
+        groups[case.labels][case.language][case.repo].append(quality(case, ranked(case, own, penalty)))
+    return {
+        name: round(mean(mean(map(mean, repos.values())) for repos in languages.values()), 4)
+        for name, languages in groups.items()
+    }
+
+
+def held_out_scores(cases, columns):
+    fold_of = {repo: number % FOLDS for number, repo in enumerate(dict.fromkeys(case.repo for case in cases))}
+    fits = [fit([case for case in cases if fold_of[case.repo] != fold], columns) for fold in range(FOLDS)]
+    return [case.signals[:, columns] @ fits[fold_of[case.repo]] for case in cases]
+
+
+def loss(cases, scores):
+    """The mean surprise at the targets. It is far less noisy than the figures, so it decides which signals stay."""
+    return mean(
+        float(np.logaddexp.reduce(own) - np.logaddexp.reduce(own[target]))
+        for case, own in zip(cases, scores, strict=True)
+        for target in case.right.T
+        if target.any()
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("labels", type=Path)
+    parser.add_argument("--ablate", action="store_true", help="also leave out each signal in turn")
+    parser.add_argument("--write", action="store_true", help="rewrite jevkit/rank/weights.py")
+    options = parser.parse_args()
+    cases, names = load_cases(options.corpus, options.labels)
+    columns = list(range(len(names)))
+    weights, scores = fit(cases, columns), held_out_scores(cases, columns)
+    print("fitted  ", figures(cases, [case.signals @ weights for case in cases]))
+    print("held out", figures(cases, scores), f"loss {loss(cases, scores):.4f}")
+    for column in columns if options.ablate else ():
+        without = held_out_scores(cases, [other for other in columns if other != column])
+        change = loss(cases, without) - loss(cases, scores)
+        print(f"without {names[column]:18} {weights[column]:+.2f} loss {change:+.4f}", figures(cases, without))
+    if options.write:
+        rows = "".join(f'    "{name}": {weight:.2f},\n' for name, weight in zip(names, weights, strict=True))
+        header = '"""What each signal counts for. tools/fit.py writes this file."""\n\n'
+        Path(weights_module.__file__).write_text(f"{header}WEIGHTS = {{\n{rows}}}\n")
+
+
+if __name__ == "__main__":
+    main()
