@@ -20,8 +20,9 @@ from jevkit.index.documents import ChunkEntry
 from jevkit.index.store import open_index
 from jevkit.rank import weights as weights_module
 from jevkit.rank.question import Question
-from jevkit.rank.ranker import CANDIDATES, CANDIDATES_PER_FILE, REPEAT_PENALTY
+from jevkit.rank.scores import REPEAT_PENALTY, repeat_penalty
 from jevkit.rank.signals import measure
+from jevkit.rank.words import CANDIDATES, CANDIDATES_PER_FILE
 from jevkit.records import Summary
 
 SETS = ("questions", "commits")
@@ -94,7 +95,7 @@ def fit(cases, columns):
 def ranked(case, scores, penalty=REPEAT_PENALTY):
     repeats, spread = defaultdict(int), []
     for index in np.argsort(-scores, kind="stable"):
-        spread.append((penalty * repeats[case.entries[index].path] - scores[index], index))
+        spread.append((repeat_penalty(repeats[case.entries[index].path], penalty) - scores[index], index))
         repeats[case.entries[index].path] += 1
     return [index for _, index in sorted(spread)[:20]]
 

@@ -7,8 +7,8 @@ from jevkit.index.corpus import K1, Corpus
 from jevkit.index.documents import ChunkEntry, path_terms
 from jevkit.index.terms import split_identifier, stem
 from jevkit.index.union import Union
-from jevkit.rank import kinds
 from jevkit.rank.question import Question
+from jevkit.tree import kinds
 
 type Signals = dict[str, list[float]]
 type Needles = list[tuple[str, float]]

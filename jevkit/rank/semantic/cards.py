@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jevkit.index.terms import split_identifier
-from jevkit.rank import kinds
+from jevkit.tree import kinds
 
 _COMMENT = re.compile(r'(?m)^[ \t]*(?://[/!]?|/?\*+/?|#(?=[ #])|--|;;)(.*)|(?s:"""(.*?)(?:"""|\Z))')
 _MARKUP = re.compile(r"https?://\S+|</?\w+>|:\w+:|\{@\w+|[-=~/]{3,}|[`*\[\]{}#]")

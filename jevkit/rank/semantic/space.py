@@ -16,12 +16,12 @@ from jevkit import progress
 from jevkit.config.folders import replace_file
 from jevkit.index.documents import ChunkEntry
 from jevkit.index.store import Index
-from jevkit.rank import kinds
 from jevkit.rank.semantic import cards
 from jevkit.rank.semantic.cards import MOST_TOKENS, Texts, file_texts, is_source
 from jevkit.rank.semantic.encoder import load_encoder
 from jevkit.rank.semantic.model import Model
 from jevkit.rank.semantic.vectors import Floats, Vectors, as_keys, text_keys
+from jevkit.tree import kinds
 from jevkit.tree.text import Skipped, content_hash, decode, read_bytes, split_lines
 
 # The symbol and the text of each chunk of a file.

@@ -2,12 +2,13 @@
 
 import re
 
-from jevkit.index.terms import split_identifier
-
 _TEST_FOLDERS = frozenset(
     "test tests __tests__ spec specs testing testdata fixtures __mocks__ e2e testsuite test_suite".split()
 )
-_TEST_NAME_ENDS = frozenset("test tests spec unittest testcase".split())
+_TEST_FOLDER_END = re.compile(r"[.a-z]Tests?$")
+_TEST_FILE = re.compile(
+    r"^(test_|conftest\.)|((^|[._-])(?i:tests?|spec|unittest|testcase)|[a-zA-Z0-9](Tests?|Spec|TestCase))(\.\w+)?$"
+)
 _SIDE_FOLDERS = frozenset(
     """example examples sample samples demo demos bench benches benchmark benchmarks fuzz vendor third_party thirdparty
     external deps legacy compat deprecated""".split()
@@ -18,11 +19,8 @@ _DATA_ENDINGS = (".json", ".yml", ".yaml", ".toml", ".xml", ".csv", ".svg", ".ht
 
 def is_test(path: str) -> bool:
     *folders, name = path.split("/")
-    words = split_identifier(name.rpartition(".")[0] or name)
-    return (
-        any(folder.lower() in _TEST_FOLDERS or re.search(r"(\.Tests?|[a-z]Tests?)$", folder) for folder in folders)
-        or (bool(words) and words[-1] in _TEST_NAME_ENDS)
-        or name.startswith(("test_", "conftest."))
+    return bool(_TEST_FILE.search(name)) or any(
+        folder.lower() in _TEST_FOLDERS or _TEST_FOLDER_END.search(folder) for folder in folders
     )
 
 
