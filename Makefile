@@ -1,6 +1,6 @@
 PREFIX ?= $(HOME)/.local
-VENV ?= .venv
-BIN := $(CURDIR)/$(VENV)/bin
+BIN := .venv/bin
+OPENAPI := tests/github/node_modules/.package-lock.json
 
 .PHONY: test lint pytest prepare docs bench install uninstall
 
@@ -15,8 +15,12 @@ lint: prepare
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-pytest: prepare
+pytest: prepare $(OPENAPI)
 	$(BIN)/python -P -m pytest -q -n auto
+
+# GitHub's description of its API. Without npm, the tests that need it skip.
+$(OPENAPI): tests/github/package-lock.json
+	! command -v npm > /dev/null || npm ci --silent --prefix tests/github
 
 # The man pages and the generated pages under docs/.
 docs: prepare
@@ -24,7 +28,7 @@ docs: prepare
 
 # ONLY="search graph" runs just those.
 bench: prepare
-	cd tests && $(BIN)/python -m bench $(ONLY)
+	cd tests && ../$(BIN)/python -m bench $(ONLY)
 
 install: prepare
 	$(BIN)/python -P tools/install.py install "$(PREFIX)"

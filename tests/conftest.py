@@ -1,17 +1,25 @@
 """Every test gets its own home, caches and settings, and no key."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import Repo
+from support import Repo, lacking
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs"):
+        for program in mark.args:
+            if not shutil.which(program):
+                lacking(f"{program} is not on PATH")
 
 
 @pytest.fixture(autouse=True)

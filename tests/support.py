@@ -8,9 +8,15 @@ from functools import cache
 from pathlib import Path
 from textwrap import dedent
 
+import pytest
 from jsonschema import Draft202012Validator
 
 PROJECT = Path(__file__).parent.parent
+
+
+def lacking(reason):
+    """End a test for want of an outside tool. CI installs them all, so there it is a failure."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 @cache

@@ -24,8 +24,6 @@ _OPERATIONS = {
 
 @cache
 def description():
-    assert DESCRIPTION.exists(), "install GitHub's OpenAPI description first: npm ci --prefix tests/github"
-
     def allow_null(node):
         # OpenAPI 3.0's one departure from JSON Schema that matters here.
         return {"anyOf": [{"type": "null"}, node]} if node.get("nullable") is True else node
