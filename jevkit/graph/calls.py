@@ -116,8 +116,10 @@ class Calls:
             # Overload stubs say more than the function that implements them.
             stubs = [each for each in callees if isinstance(each, Named) and _is_stub(each.symbol)]
             callees = tuple(each for each in stubs if takes(parameters_of(each), len(given))) or callees
-        if last_name(callee) == "bind" and file.rules.is_dynamic:
-            return tuple(each for each in callees if isinstance(each, Named) and each.symbol.is_callable)
+        if callee and callee[::2] == ("member", "bind") and file.rules.family == "javascript":
+            bound = self.resolver.value(file, callee[1])
+            if any(isinstance(each, Named) and each.symbol.is_callable for each in bound):
+                return bound
         return merged(self._result(file, form, each, given or ()) for each in callees)
 
     def _result(self, file: File, form: str, callee: Value, given: tuple[Expression, ...]) -> Values:
@@ -208,8 +210,7 @@ class Calls:
                         ("deref", holder, name, want), self.resolver.member, file, inner, name, want
                     )
         if want == AS_VALUE:
-            found = outside_result(self.resolver, file, Outside(name, holder), ()) if family == "csharp" else UNKNOWN
-            return () if found == UNKNOWN else found
+            return ()
         kinds = [each.type for each in types.ancestors(holder)]
         found = tuple(
             Named(each, holder, holder)

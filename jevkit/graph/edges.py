@@ -8,8 +8,8 @@ from jevkit.graph.project import File, Project, Symbol
 from jevkit.graph.resolver import Resolver
 from jevkit.graph.targets import Resolution, Targets, referred
 from jevkit.graph.types import children
-from jevkit.graph.values import Instance, Named
-from jevkit.syntax.facts.model import CONSTRUCTOR, VARIABLE_KINDS, Reference
+from jevkit.graph.values import AS_ANY, Instance, Named
+from jevkit.syntax.facts.model import CONSTRUCTOR, EXPORTED, FILE_SCOPE, VARIABLE_KINDS, Reference
 
 # How sure an edge is, the surest first.
 RESOLVED, DISPATCH, GUESS = range(3)
@@ -188,6 +188,10 @@ class _Search:
         elif (name, None) not in self._queued:
             self._queued.add((name, None))
             self._add(name, self.graph.project.mentioning(name, self.family))
+        if defined.file.facts.bindings(EXPORTED + "default"):
+            exported = self.graph.resolver.names.in_module(defined.file, FILE_SCOPE, "default", AS_ANY)
+            if Named(defined) in exported:
+                self._add("default", self._importers(defined.file))
         if defined.is_class:
             files = [defined.file] if is_local else self.graph.project.mentioning(name, self.family)
             for other in (*_OWN_CLASS, self.name) if self.classes else _OWN_CLASS:
@@ -211,17 +215,22 @@ class _Search:
                 self.classes[derived.key] = derived
                 self._look_for(derived.name, derived)
         elif reference.alias == "default":
-            folder, _, name = f"{project.root}/{file.path}".rpartition("/")
-            stem = folder.rpartition("/")[2] if name.startswith("index.") else name.partition(".")[0]
-            # `from ".."` does not spell the module's name.
-            paths = project.paths_mentioning("import" if name.startswith("index.") else stem, self.family)
-            self._add("default", project.files({*paths, *project.paths_mentioning(stem, self.family)}))
+            self._add("default", self._importers(file))
         elif any(each.is_callable for each in file.around_position(reference.position)) and not any(
             each.kind == "field" for each in file.named(reference.alias)
         ):
             self._add(reference.alias, [file])
         else:
             self._add(reference.alias, project.mentioning(reference.alias, self.family))
+
+    def _importers(self, module: File) -> list[File]:
+        """The files that may import a module, whatever they call its default export."""
+        project, stem = self.graph.project, module.path.rpartition("/")[2].partition(".")[0]
+        # An index is imported by its folder's or its package's name, or as "..".
+        spellings = ("import", "require", "export") if stem == "index" else (stem,)
+        return project.files(
+            sorted({path for word in spellings for path in project.paths_mentioning(word, self.family)})
+        )
 
     def _is_renamed(self, reference: Reference) -> bool:
         """An alias of an alias refers to that alias, and only its calls show where it leads."""

@@ -70,7 +70,7 @@ def outside_result(resolver: Resolver, file: File, callee: Outside, given: tuple
         else:
             found = _of_function(resolver, file, outcome, callee, given)
         if found is None and outcome not in _OUTCOMES:
-            found = (Instance(ARRAY, ((Instance(outcome[:-2]),),)) if outcome.endswith("[]") else Instance(outcome),)
+            found = (_spelled(outcome, callee.holder),)
         if found:
             return found
     is_class = file.rules.family == "python" and callee.name[:1].isupper() and not isinstance(callee.holder, Instance)
@@ -81,6 +81,15 @@ def outside_result(resolver: Resolver, file: File, callee: Outside, given: tuple
 _OUTCOMES = words(
     "element same optional pointer pairs each first first_element numbered cast type_of made wrapped owner"
 )
+
+
+def _spelled(name: str, holder: Instance | str) -> Instance:
+    """`T[]` is an array, and `T<>` holds what the holder does."""
+    if name.endswith("[]"):
+        return Instance(ARRAY, ((Instance(name[:-2]),),))
+    if name.endswith("<>"):
+        return Instance(name[:-2], (element_of(holder) if isinstance(holder, Instance) else UNKNOWN,))
+    return Instance(name)
 
 
 def _of_method(outcome: str, holder: Instance) -> Values | None:
@@ -107,9 +116,14 @@ def _of_function(
 
     is_wrapper = callee.holder in words(file.rules.wrappers)
     match outcome:
+        case "made" if callee.name == "of" and len(given) == 1 and getattr(first()[0], "type", "") == ARRAY:
+            return first()
         case "made" if isinstance(callee.holder, str) and not is_wrapper and callee.holder not in ("", "Default"):
             return (
-                Instance(callee.holder, callee.arguments or ((first(),) if callee.name == "new" and given else ())),
+                Instance(
+                    callee.holder,
+                    callee.arguments or ((first(),) if callee.name in ("new", "of", "ofNullable") and given else ()),
+                ),
             )
         case "first":
             return first()

@@ -9,7 +9,7 @@ from functools import cached_property
 from os.path import dirname, join, normpath
 from typing import Any
 
-from jevkit.graph.project import File, Project
+from jevkit.graph.project import File, Project, shared_folders
 from jevkit.graph.values import UNKNOWN, Namespace, Outside, Values
 from jevkit.syntax.facts.model import INCLUDES
 from jevkit.tree.roots import ancestors, is_within
@@ -53,7 +53,7 @@ class Modules:
     def _called(self, name: str, near: str) -> list[str]:
         """The files of that name, the nearest first."""
         paths = (self._root + path for path in self.project.by_file_name.get(name, ()))
-        return sorted(paths, key=lambda path: -len(os.path.commonprefix([path, near])))
+        return sorted(paths, key=lambda path: -shared_folders(path, near))
 
     def _text(self, path: str) -> str:
         return self.project.text(self._under_root(path) or "") if self._exists(path) else ""
@@ -137,7 +137,7 @@ class Modules:
             yield from (join(folder, source, rest) for folder in folders for source in ("src", "."))
 
     def _packaged(self, importer: str, specifier: str) -> Iterator[str]:
-        """The sources of a package in this tree. Its manifest mostly names built files, so the usual places go first."""
+        """The sources of a package in this tree. Its manifest mostly names built files, so it is tried last."""
         steps = specifier.split("/")
         length = 2 if specifier.startswith("@") else 1
         name, rest = "/".join(steps[:length]), "/".join(steps[length:])

@@ -1,10 +1,9 @@
 """What a name means: through scopes, imports, modules and namespaces."""
 
 from collections.abc import Iterable, Iterator
-from os.path import commonprefix
 from typing import TYPE_CHECKING
 
-from jevkit.graph.project import File, Symbol
+from jevkit.graph.project import File, Symbol, shared_folders
 from jevkit.graph.values import (
     AS_ANY,
     AS_CALLEE,
@@ -78,8 +77,12 @@ class Names:
             if here and (found := self._bound(file, name, here, _LATER if is_deferred else position, want)):
                 return found
             if owner and rules.implicit_self and (is_type or owner.definition.owner):
-                found = merged(types.members(own, name, want) for own in types.instances_of(owner))
-                if found := tuple(each for each in found if isinstance(each, Named)):
+                owners = types.instances_of(owner) + types.owners(owner) * is_type
+                found = next(filter(None, (types.members(own, name, want) for own in owners)), ())
+                # A variable or a type is not hidden by a method of its name.
+                hides = want == AS_CALLEE or rules.family not in ("java", "csharp")
+                found = tuple(e for e in found if isinstance(e, Named) and (hides or not e.symbol.is_callable))
+                if found := tuple(e for e in found if want != AS_TYPE or e.symbol.kind not in VARIABLE_KINDS):
                     return found
             if is_namespace and (found := self._in_enclosing_namespace(file, scope, name, want)):
                 return found
@@ -105,7 +108,10 @@ class Names:
         earlier = [each for each in here if each.position <= position]
         if file.rules.family == "python" and not earlier:
             # A comprehension's variable is bound after its use.
-            earlier = [each for each in here if each.kind == "variable"]
+            # An annotation may name a class before it is defined.
+            earlier = [
+                each for each in here if each.kind == "variable" or (want == AS_TYPE and each.home == FILE_SCOPE)
+            ]
         if not earlier:
             return ()
         if earlier[0].kind == "generic":
@@ -263,7 +269,7 @@ def nearest(symbols: list[Symbol], viewer: File) -> list[Symbol]:
     """Of definitions that rival programs or platforms give one name, those whose path is most like the viewer's."""
 
     def closeness(symbol: Symbol) -> tuple[bool, int]:
-        return symbol.file is viewer, commonprefix([symbol.file.path, viewer.path]).count("/")
+        return symbol.file is viewer, shared_folders(symbol.file.path, viewer.path)
 
     best = max(map(closeness, symbols))
     return [symbol for symbol in symbols if closeness(symbol) == best]

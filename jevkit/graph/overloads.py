@@ -5,7 +5,19 @@ from typing import TYPE_CHECKING
 
 from jevkit.graph.project import File, Symbol
 from jevkit.graph.rules import Rules, table, words
-from jevkit.graph.values import ARRAY, NULL, POINTER, UNKNOWN, Instance, Named, TypeVariable, Value, Values, substituted
+from jevkit.graph.values import (
+    ARRAY,
+    NULL,
+    POINTER,
+    UNKNOWN,
+    Instance,
+    Named,
+    Outside,
+    TypeVariable,
+    Value,
+    Values,
+    substituted,
+)
 from jevkit.syntax.facts.model import Expression, Parameter
 
 if TYPE_CHECKING:
@@ -77,6 +89,9 @@ class Overloads:
         def converts(sources: list[Values], targets: list[Values]) -> bool:
             return all(self._cost(a, b) not in (None, _IMPOSSIBLE) for a, b in zip(sources, targets, strict=True))
 
+        if ours == theirs and one.holder and other.holder and isinstance(one.holder.type, Symbol):
+            # It overrides the other, whose parameters are generic.
+            return one.holder != other.holder and self.resolver.types.inherits(one.holder.type, other.holder.type)
         return converts(ours, theirs) and not converts(theirs, ours)
 
     def _types(self, named: Named) -> list[Values]:
@@ -114,14 +129,19 @@ class Overloads:
             if isinstance(target, TypeVariable) and source.name == target.name:
                 return 0
             source = source.bounds[0] if source.bounds else Instance("Object") if self.family != "c" else None
+        if isinstance(source, Outside):
+            if not source.name.lower().startswith(("max", "min")) or source.holder not in self.conversions:
+                # A constant such as Locale.US is of its own class, where that fits at all.
+                return 0 if isinstance(target, Instance) and target.type == source.holder else None
+            unboxed = [each for each in (source.holder, *self.conversions[source.holder]) if each in _PRIMITIVES]
+            source = Instance(unboxed[0] if unboxed else source.holder)
         if not isinstance(source, Instance):
             return None
         boxing = _BOXED * (self.family == "java" and source.type in _PRIMITIVES)
         if isinstance(target, TypeVariable):
             if self.family != "java":
                 return 0.5
-            cost = self._convert(source, target.bounds[0]) if target.bounds else _GENERIC + boxing
-            return cost
+            return self._convert(source, target.bounds[0]) if target.bounds else _GENERIC + boxing
         if not isinstance(target, Instance):
             return None
         ours, theirs = _name(source.type), _name(target.type)

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 from operator import attrgetter
 
 from jevkit.config.settings import EXTENSIONS
@@ -222,6 +223,12 @@ class Project:
         for path in self.paths:
             folders.setdefault(path.rpartition("/")[0], []).append(path)
         return folders
+
+
+def shared_folders(one: str, other: str) -> int:
+    """How many folders two paths start with in common."""
+    pairs = zip(one.split("/")[:-1], other.split("/")[:-1], strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
 def _has_word(text: str, word: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from jevkit.graph.calls import Calls
-from jevkit.graph.library import awaited, element_of, item_of
+from jevkit.graph.library import awaited, element_of, item_of, outside_result
 from jevkit.graph.modules import Modules
 from jevkit.graph.names import Names
 from jevkit.graph.overloads import arithmetic
@@ -177,11 +177,16 @@ class Resolver:
         return substituted(found, given) or UNKNOWN
 
     def own_object(self, file: File, position: int) -> Values:
+        is_script, is_bound = file.rules.family == "javascript", False
         for symbol in file.around_position(position):
+            # An arrow function has the `this` of the code around it, even in an object literal.
+            if is_script and (symbol.has("arrow") or (symbol.kind == "object" and not is_bound)):
+                continue
             if symbol.is_class or symbol.definition.owner:
                 return tuple(self.types.instances_of(symbol)) or UNKNOWN
-            if symbol.kind == "function" and file.rules.family == "javascript" and symbol.has("constructs"):
-                return (Instance(symbol),)
+            if is_script and symbol.kind == "function":
+                return (Instance(symbol),) if symbol.name[:1].isupper() else UNKNOWN
+            is_bound = True
         return UNKNOWN
 
     def member(self, file: File, holders: Values, name: str, want: str, through: str = "") -> Values:
@@ -202,6 +207,9 @@ class Resolver:
                 found = self.types.members(holder, name, want, "type" if through == "path" else through)
                 if found and not isinstance(found[0], Outside):
                     return found
+                if found and want == AS_VALUE and not file.rules.is_dynamic:
+                    known = outside_result(self, file, Outside(name, holder), ())
+                    found = found if known == UNKNOWN else known
                 return self.calls.added_member(file, holder, name, want) or found
             case File():
                 return self.names.in_module(holder, FILE_SCOPE, name, want)
@@ -209,8 +217,6 @@ class Resolver:
                 return self.names.in_namespace(file, holder, name, want) or (Outside(name),)
             case Named(symbol) if symbol.kind == "module":
                 return self.names.in_module(symbol.file, symbol.definition.scope, name, want)
-            case Named(symbol) if symbol.is_callable and name in ("call", "apply", "bind"):
-                return (holder,)
             case Named(symbol) if name == "prototype" or (name == "this" and file.language == "java"):
                 return (Instance(symbol),)
             case Named(symbol):

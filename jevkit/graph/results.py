@@ -6,8 +6,8 @@ from typing import Any
 from jevkit.graph.edges import DISPATCH, RESOLVED, Edge
 from jevkit.graph.project import File, Project, Symbol
 from jevkit.graph.walks import Node
-from jevkit.rank.kinds import is_test as is_test_path
 from jevkit.records import Record, fragment
+from jevkit.tree.kinds import is_test as is_test_path
 from jevkit.tree.roots import Paths
 from jevkit.tree.text import split_lines
 
@@ -34,7 +34,7 @@ class Result:
     @property
     def order(self) -> tuple[object, ...]:
         start = self.node.definition.start if isinstance(self.node, Symbol) else 0
-        return self.fields.get("depth", 0), self.certainty, self.fields.get("test", False), self.file.path, start
+        return self.fields.get("test", False), self.fields.get("depth", 0), self.certainty, self.file.path, start
 
 
 def is_test(node: Node) -> bool:

@@ -86,18 +86,24 @@ _JAVA = Rules(
     library="""
 element: get getOrDefault remove next peek poll pop take orElse orElseGet orElseThrow getFirst getLast getValue
 element: computeIfAbsent
-same: stream iterator values filter sorted distinct findFirst findAny subList clone append
+same: filter sorted distinct findFirst findAny subList clone append
+made: valueOf of wrap ofNullable
+Stream<>: stream
+Iterator<>: iterator
+Collection<>: values
+Object[]: toArray
+Date: getTime
 each: forEach map filter flatMap ifPresent anyMatch allMatch noneMatch removeIf mapToInt
 first: requireNonNull copyOf copyOfRange unmodifiableList unmodifiableSet unmodifiableMap min max abs
-int: length size indexOf lastIndexOf hashCode compareTo intValue ordinal parseInt getLength codePointAt
-long: longValue parseLong currentTimeMillis nanoTime toMillis getTimeInMillis
+int: length size indexOf lastIndexOf hashCode compareTo intValue ordinal parseInt floatToIntBits getLength codePointAt
+long: longValue parseLong doubleToLongBits currentTimeMillis nanoTime toMillis getTimeInMillis
 double: doubleValue parseDouble
 float: floatValue parseFloat
 short: shortValue
 byte: byteValue
 char: charAt charValue
 boolean: equals isEmpty contains containsKey startsWith endsWith booleanValue hasNext isArray
-String: toString substring trim getName getSimpleName getMessage name format concat getProperty
+String: toString substring trim getName getSimpleName getMessage getCanonicalName name format concat getProperty
 Class: getClass getComponentType getSuperclass getDeclaringClass getReturnType forName
 char[]: toCharArray
 byte[]: getBytes
@@ -122,6 +128,7 @@ Double: Number Comparable double
 Boolean: Comparable boolean
 String: CharSequence Comparable Serializable
 StringBuilder StringBuffer: CharSequence Appendable
+BigDecimal BigInteger: Number Comparable
 Class: Type AnnotatedElement GenericDeclaration
 ParameterizedType WildcardType TypeVariable GenericArrayType: Type
 ArrayList LinkedList: List Collection Iterable
@@ -129,7 +136,8 @@ HashSet TreeSet LinkedHashSet EnumSet: Set Collection Iterable
 List Set Queue Deque: Collection Iterable
 Collection: Iterable
 HashMap TreeMap LinkedHashMap ConcurrentHashMap ConcurrentMap: Map
-Object CharSequence Iterable Iterator Map Number Type Locale Date Calendar TimeZone File Path Charset Pattern: Object
+Object Stream CharSequence Iterable Iterator Map Number Type Locale Date Calendar TimeZone: Object
+File Path Reader Writer InputStream OutputStream Package Charset Pattern: Object
 """,
 )
 

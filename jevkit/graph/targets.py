@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from jevkit.graph.names import nearest
-from jevkit.graph.overloads import takes
+from jevkit.graph.overloads import parameters_of, takes
 from jevkit.graph.project import File, Symbol
 from jevkit.graph.resolver import Resolver
 from jevkit.graph.types import instances
@@ -50,13 +50,15 @@ class Targets:
     def _resolve(self, file: File, reference: Reference) -> Resolution:
         found = self._meaning(file, reference)
         named = [each for each in found if isinstance(each, Named)]
-        functions = {(each.symbol.label, each.symbol.signature) for each in named if _is_function(each.symbol)}
-        is_ambiguous = file.rules.overloads and len(functions) > len({label for label, _ in functions})
+        is_ambiguous = _is_ambiguous(file, reference, [each for each in named if _is_function(each.symbol)])
+        # A field that holds a function of another name may be given a different one at any time.
+        fields = [each.symbol.name for each in named if each.symbol.kind == "field"]
         sure: list[Named] = []
         possible: list[Named] = []
         for each in named:
             bodies = self.bodies(each.symbol, file)
             is_unsure = _is_function(each.symbol) and (is_ambiguous or len({body.file for body in bodies}) > 1)
+            is_unsure |= bool(fields) and each.symbol.is_callable and each.symbol.name not in fields
             (possible if is_unsure else sure).extend(each._replace(symbol=body) for body in bodies)
         outside = [each.holder for each in found if isinstance(each, Outside)]
         is_open = None in found or not found
@@ -76,7 +78,11 @@ class Targets:
 
     def bodies(self, symbol: Symbol, viewer: File | None = None) -> list[Symbol]:
         """Where a function that C or C++ only declares here is defined. Anything else is its own body."""
-        if symbol.file.rules.family != "c" or not (symbol.has("declaration") or symbol.has("extern")):
+        if (
+            symbol.file.rules.family != "c"
+            or symbol.is_class
+            or not (symbol.has("declaration") or symbol.has("extern"))
+        ):
             return [self.types.whole(symbol)]
         if symbol not in self._linked:
             self._linked[symbol] = self._link(symbol)
@@ -163,9 +169,18 @@ class Targets:
 def referred(reference: Reference) -> Expression:
     """The name or member in a reference, without its arguments."""
     head = reference.expression
-    while head and head[0] in ("call", "new", "apply"):
+    while head and head[0] in ("call", "new", "indirect", "apply"):
         head = head[1]
     return head
+
+
+def _is_ambiguous(file: File, reference: Reference, functions: list[Named]) -> bool:
+    form, _, given = reference.expression if reference.role == "call" and reference.expression else ("", None, None)
+    if not file.rules.overloads or file.language == "c":
+        return form == "indirect"
+    # With the wrong number of arguments it is an overload that we cannot see, as in a base from outside.
+    fits = given is None or any(takes(parameters_of(each), len(given)) for each in functions)
+    return not fits or len({each.symbol.signature for each in functions}) > 1
 
 
 def _is_function(symbol: Symbol) -> bool:

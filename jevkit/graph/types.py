@@ -36,8 +36,11 @@ class Types:
     def instances_of(self, symbol: Symbol) -> list[Instance]:
         """The object inside a type, or inside a definition that is attached to one."""
         if symbol.is_class:
-            return [Instance(symbol)]
-        return instances(self.resolver.once(("owner", symbol), self._owners, symbol))
+            return [Instance(self.whole(symbol))]
+        return self.owners(symbol)
+
+    def owners(self, symbol: Symbol) -> list[Instance]:
+        return instances(self.resolver.once(("owner", symbol), self._owners, symbol)) if symbol.definition.owner else []
 
     def _owners(self, symbol: Symbol) -> Values:
         owner = symbol.definition.owner
@@ -56,13 +59,15 @@ class Types:
         ):
             return None
         if outer is member or not outer.is_class:
-            owners = self.resolver.once(("owner", outer), self._owners, outer)
-            ours = (each.type for each in owners if isinstance(each, Instance) and isinstance(each.type, Symbol))
+            ours = (each.type for each in self.owners(outer) if isinstance(each.type, Symbol))
             return next(ours, None if outer is member else outer)
         return self.whole(outer)
 
     def whole(self, part: Symbol) -> Symbol:
-        """The part that stands for a partial class."""
+        """The part that stands for a partial class, or the definition of a nested class that is only declared."""
+        if part.is_class and part.has("declaration"):
+            named = self.project.definitions(part.name, part.file.rules.family)
+            return next((each for each in named if each.definition.owner and each.label.endswith(part.label)), part)
         return min(self.parts(part), key=lambda each: each.file.path) if part.has("partial") else part
 
     def parts(self, symbol: Symbol) -> list[Symbol]:
@@ -73,7 +78,8 @@ class Types:
             parts = self._parts[symbol] = [symbol]
             if name and file.rules.family == "javascript":
                 home = symbol.definition.home
-                parts += [each for each in file.named(name) if each is not symbol and each.definition.home == home]
+                merging = (each for each in file.named(name) if each.is_class or each.kind == "module")
+                parts += [each for each in merging if each is not symbol and each.definition.home == home]
             family, paths = file.rules.family, [file.path]
             if name and (family in ("go", "rust") or symbol.has("partial")):
                 folder = file.path.rpartition("/")[0]
@@ -144,7 +150,7 @@ class Types:
         for part in self.parts(symbol):
             if part is not symbol and part.definition.owner and part.kind != "extension":
                 found += [part] if part.name == name else []
-            elif part.definition.scope != NOWHERE:
+            elif part.definition.scope != NOWHERE and not part.is_callable:
                 found += [each for each in part.file.named(name) if each.definition.home == part.definition.scope]
         return found
 
@@ -169,6 +175,8 @@ class Types:
 
     def _preferred(self, holder: Symbol, own: list[Symbol], want: str, through: str) -> list[Symbol]:
         rules = holder.file.rules
+        if rules.overloads:
+            own = [each for each in own if each.kind != "constructor"]
         if rules.family == "rust" and want in (AS_CALLEE, AS_VALUE) and not through:
             own = [each for each in own if each.is_callable == (want == AS_CALLEE)]
         if len(own) < 2 and rules.family != "java":

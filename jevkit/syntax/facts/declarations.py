@@ -83,8 +83,11 @@ class DeclarationReader(ReferenceReader):
         if kind == "function" and owner_name:
             is_cpp_constructor = name == owner_name and target.signature is not None
             kind = "constructor" if name in _CONSTRUCTORS or is_cpp_constructor else kind
-        if kind in CALLABLE_KINDS and self.reader.shapes and kind != "macro" and not _has_body(node):
+        needs_body = kind in CALLABLE_KINDS - {"macro"} or node.type.endswith("_specifier")
+        if needs_body and self.reader.shapes and not _has_body(node):
             flags += ("declaration",)
+        if node.type == "arrow_function":
+            flags += ("arrow",)
         if target.signature is not None:
             qualifiers = (self.reader.text(child) for child in target.signature.named_children)
             flags += tuple(word for word in qualifiers if word in ("const", "override", "&&"))
@@ -127,6 +130,9 @@ class DeclarationReader(ReferenceReader):
         if target.signature is not None and not home.is_local:
             self.claim(target.name)
             return self._define("function", node, target, {}, home, node)
+        if target.signature is not None and self.reader.shapes.get("new_expression"):
+            # In a C++ function, `Type name(argument);` makes an object.
+            self.refer("call", self.reader.name_node(first(parts, "type")), ("new", target.type, None))
         if target.owner is not None:
             if self._is_own_object(target.owner) and (holder := self.scopes.nearest(HOLDS_MEMBERS)):
                 home, target = holder, target._replace(owner=None)

@@ -4,8 +4,11 @@ A table's line is `node types: shape selectors`. A selector is a field's name, o
 expressions.py and patterns.py have a method for each shape.
 """
 
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
+
+from jevkit.syntax.facts.noise import Cleaned, clean_c, clean_csharp, clean_typescript, untouched
 
 type Shape = tuple[str, tuple[str | int, ...]]
 
@@ -16,8 +19,7 @@ class Dialect(NamedTuple):
     is_python: bool = False
     # The declared type of a rest parameter is that of all its arguments together, not of each.
     rest_is_array: bool = False
-    # A pattern for text that the grammar trips over; it is blanked before parsing.
-    noise: bytes = b""
+    clean: Callable[[bytes], Cleaned] = untouched
 
 
 _PYTHON = """
@@ -59,7 +61,7 @@ subscript_expression generic_type instantiation_expression: apply 0
 parenthesized_expression non_null_expression satisfies_expression type_annotation parenthesized_type: inner 0
 readonly_type rest_pattern constraint: inner 0
 sequence_expression: inner -1
-assignment_expression: inner right
+assignment_expression augmented_assignment_expression: inner right
 assignment_pattern object_assignment_pattern: inner left
 as_expression: cast 1 0
 type_query: typeof 0
@@ -245,45 +247,22 @@ class_specifier: tagged name
 reference_declarator dependent_type dependent_name variadic_declarator: inner -1
 structured_binding_declarator: tuple
 decltype: typeof 0
+nested_namespace_specifier: dotted
 raw_string_literal: characters
 parameter_pack_expansion: spread
 lambda_expression: definition
 """
 
-# Macros that stand for attributes or for nothing. Without a preprocessor they derail the parse of a whole declaration.
-_MACRO = rb"(?:[A-Z][A-Z0-9]*_[A-Z0-9_]+)"
-_ARGUMENTS = rb"(?:\((?:[^()\n]|\([^()\n]*\))*\))"
-_C_NOISE = b"|".join(
-    (
-        # Alone on a line at the margin, or before a declaration's type.
-        rb"^%b[ \t]*(?=$|//)" % _MACRO,
-        rb"^[ \t]*%b%b?(?=\s+(?!(?:const|else|return)\b)[A-Za-z_][\w:<>,]*[ *&]+[A-Za-z_])" % (_MACRO, _ARGUMENTS),
-        rb"(?:(?<=\bclass )|(?<=\bstruct ))%b%b?(?=\s+(?!final\b)\w+\s*(?:final\s*)?[:{])" % (_MACRO, _ARGUMENTS),
-        rb"(?:(?<=\binline )|(?<=\bstatic ))%b(?=\s+[A-Za-z_][\w:<>,]*[ *&]+[A-Za-z_])" % _MACRO,
-        # After a declarator.
-        rb"(?:(?<=\))|(?<=\) const)|(?<=\bnoexcept)|(?<=\boverride)|(?<=[a-z]_))"
-        rb"(?:\s+(?:[A-Z0-9]+_)+(?:ATTRIBUTE|NOEXCEPT|NOTHROW|LOCKS?|GUARDED|DEPRECATED|PRINTF|UNUSED|THREAD|RESULT)"
-        rb"\w*%b?)+" % _ARGUMENTS,
-        rb"\b(?:\w+_(?:nonnull|nullable|nullability_unknown)|_Nonnull|_Nullable)(?= +\w+ *[,;()=])",
-    )
-)
-
 DIALECTS = {
     "python": Dialect(_PYTHON, is_python=True),
     "javascript": Dialect(_JAVASCRIPT),
-    # The grammar lacks variance annotations.
-    "typescript": Dialect(
-        _JAVASCRIPT, rest_is_array=True, noise=rb"(?:(?<=[<,])|^)[ \t]*(?:in |out )+(?=[A-Z]\w*(?: extends| =|[,>]))"
-    ),
+    "typescript": Dialect(_JAVASCRIPT, rest_is_array=True, clean=clean_typescript),
     "go": Dialect(_GO),
     "java": Dialect(_JAVA),
-    # Conditions may cut through an expression; the branches of most read well one after the other.
-    "csharp": Dialect(
-        _CSHARP, rest_is_array=True, noise=rb"^[ \t]*#[ \t]*(?:if|elif|else|endif|pragma|region|endregion|nullable)\b.*"
-    ),
+    "csharp": Dialect(_CSHARP, rest_is_array=True, clean=clean_csharp),
     "rust": Dialect(_RUST),
-    "c": Dialect(_C, noise=_C_NOISE),
-    "cpp": Dialect(_C + _CPP, noise=_C_NOISE),
+    "c": Dialect(_C, clean=clean_c),
+    "cpp": Dialect(_C + _CPP, clean=clean_c),
 }
 DIALECTS["tsx"] = DIALECTS["typescript"]
 

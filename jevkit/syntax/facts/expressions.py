@@ -6,6 +6,7 @@
     typed type              typeof value            either items         tuple items          list items
     element value           item value index        await value          entered value        deref value
     address value           variant path value index                     argument callee index parameter
+    indirect callee None
 
 `apply` is both `list[int]` and `items[0]`. Arguments are None when their number is not known.
 """
@@ -146,7 +147,8 @@ class Expressions:
         return self.part(node, name) or self._definition(node)
 
     def _access(self, tag: str, holder: Expression, node: Node | None) -> Expression:
-        if node is None or (name := self.name_node(node)) is None:
+        name = node if node is None or node.type == "this" else self.name_node(node)
+        if node is None or name is None:
             return None
         text = self.text(name)
         if text.isdigit():
@@ -182,6 +184,13 @@ class Expressions:
         while (rest := select(node, name)) is not None and rest.type == node.type:
             holder, node = self._access("path", holder, select(rest, scope)), rest
         return self._access("path", holder, rest)
+
+    def _dotted(self, node: Node) -> Expression:
+        first, *rest = self.text(node).split("::")
+        path: Expression = ("name", first.strip(), node.start_byte) if first else ("module", "")
+        for name in rest:
+            path = ("path", path, name.strip())
+        return path
 
     def _call(self, node: Node, callee: Selector, arguments: Selector) -> Expression:
         # Each link of a chain is read again as the object of the next.

@@ -2,7 +2,9 @@
 
 import os
 import re
+from collections.abc import Iterator
 from functools import cache
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from jevkit.syntax.facts.dialects import DIALECTS, Dialect, shapes
@@ -24,6 +26,7 @@ _REFERRING_SHAPES = {
     "application": ("call", "invoke", "new", "macro"),
 }
 _DEEPEST_REPARSE = 6
+_FIRST, _FULLER = 10**6, 1000
 
 
 def query_path(language: str) -> str:
@@ -53,32 +56,40 @@ def _query(language: str) -> Query:
 def find_matches(source: bytes, language: str, parsed: Tree | None = None) -> list[Match]:
     from tree_sitter import Parser, QueryCursor
 
-    if noise := DIALECTS.get(language, Dialect()).noise:
-        source = re.sub(noise, lambda found: re.sub(rb".", b" ", found[0]), source, flags=re.MULTILINE)
+    cleaned, aside = DIALECTS.get(language, Dialect()).clean(source)
     parser, cursor = Parser(grammar(language)), QueryCursor(_query(language))
+    trees = [(parsed if parsed and cleaned == source else parser.parse(cleaned), 0)]
+    for part in _ranges(source, aside):
+        parser.included_ranges = [part]
+        trees.append((parser.parse(source), 1))
     found: list[Match] = []
-    roles: dict[int, tuple[str, str, str, int]] = {}
-    trees = [(parsed if parsed and not noise else parser.parse(source), 0)]
+    roles: dict[int, tuple[str, str, str]] = {}
     for tree, depth in trees:
         for pattern, parts in cursor.matches(tree.root_node):
             if pattern not in roles:
-                capture = next((name for name in parts if name not in _PARTS and name[0] != "_"), None)
-                if capture is None:
+                if not (capture := next((name for name in parts if name not in _PARTS and name[0] != "_"), "")):
                     continue
-                role, _, variant = capture.partition(".")
-                roles[pattern] = capture, role, variant, pattern - 10**6 * (role == "scope")
-            capture, role, variant, rank = roles[pattern]
+                roles[pattern] = capture, *capture.partition(".")[::2]
+            capture, role, variant = roles[pattern]
+            # On one node, a scope opens first, and a variable with more parts goes before one with fewer.
+            rank = -_FIRST if role == "scope" else pattern - _FULLER * len(parts) if role == "variable" else pattern
             for node in parts.get(capture, ()):
-                start, end = node.byte_range
                 if role != "reparse":
-                    found.append(
-                        (start, -end, rank - 1000 * len(parts) * (role == "variable"), role, variant, node, parts)
-                    )
+                    found.append((node.start_byte, -node.end_byte, rank, role, variant, node, parts))
                 elif depth < _DEEPEST_REPARSE:
                     parser.included_ranges = [_tokens(node)]
-                    trees.append((parser.parse(source), depth + 1))
-    found.sort(key=lambda match: match[:3])
+                    trees.append((parser.parse(cleaned), depth + 1))
+    found.sort(key=itemgetter(0, 1, 2))
     return found
+
+
+def _ranges(source: bytes, spans: list[tuple[int, int]]) -> Iterator[Range]:
+    from tree_sitter import Range
+
+    row = counted = 0
+    for start, end in sorted(spans):
+        row, counted = row + source.count(b"\n", counted, start), start
+        yield Range((row, 0), (row + source.count(b"\n", start, end), 0), start, end)
 
 
 def _tokens(node: Node) -> Range:

@@ -176,6 +176,14 @@ class Facts:
 _PARAMETERS = Definition._fields.index("parameters")
 
 
+def dotted_name(expression: Expression) -> str:
+    """`a.b` for `a<T>::b`."""
+    while expression and expression[0] == "apply":
+        expression = expression[1]
+    outer = dotted_name(expression[1]) if expression and expression[0] == "path" else ""
+    return f"{outer}.{last_name(expression)}".lstrip(".")
+
+
 def last_name(expression: Expression) -> str:
     """The name that a name, a member, a path or a generic type ends in."""
     match expression:

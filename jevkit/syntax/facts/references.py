@@ -69,6 +69,11 @@ class ReferenceReader:
             self.refer("call", callee, ("new", expression[1], expression[2]), key=CONSTRUCTOR)
         else:
             self.refer("call", self.reader.name_node(callee), expression)
+        match expression[1]:
+            case ("member", function, "call" | "apply") if callee and callee.type == "member_expression":
+                # JavaScript's `f.call(...)` calls f, if f is a function.
+                name = self.reader.name_node(select(callee, "object"))
+                self.refer("call", name, ("indirect", function, None))
         for at, argument in enumerate(expression[2] or ()):
             if argument and argument[0] == "definition":
                 self.passed_to[argument[1]] = expression[1], at

@@ -13,6 +13,7 @@ from jevkit.syntax.facts.model import (
     Definition,
     Expression,
     Facts,
+    dotted_name,
     last_name,
 )
 
@@ -73,7 +74,7 @@ class Scopes:
         index, owner = len(self.definitions), last_name(fields.get("owner"))
         if owner or home.kind in HOLDS_MEMBERS:
             kind = {"function": "method", "variable": "field"}.get(kind, kind)
-        symbol = ".".join(filter(None, (home.symbol, owner, name)))
+        symbol = ".".join(filter(None, (home.symbol, dotted_name(fields.get("owner")), name)))
         self.definitions.append(Definition(name, symbol, kind, *place, home.index, **fields))
         if name:
             self.bind(name, "definition", NOWHERE if owner else home.index, position, index)

@@ -1,6 +1,8 @@
 ; inherits: c
 (namespace_definition . "namespace" name: (_) @name) @definition.module
 (class_specifier name: (_)? @name body: (_)) @definition.class
+(field_declaration type: [(struct_specifier name: (_) @name !body) (class_specifier name: (_) @name !body)] @definition.class !declarator)
+(parameter_declaration type: (_) @invoke declarator: (abstract_function_declarator !declarator))
 (alias_declaration name: (_) @name type: (_) @type) @definition.type
 (lambda_expression) @definition.function
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base)

@@ -32,6 +32,7 @@
 (export_statement (export_clause (export_specifier name: (_) @name alias: (_)? @alias) @export) !source)
 (export_statement (namespace_export (_) @alias) source: (_) @module) @export
 (export_statement "*" source: (_) @module) @import.all
+(export_statement "default" @name value: [(function_expression !name) (arrow_function) (class !name)] @value) @variable
 (export_statement "default" [(declaration) (expression)] @value) @export.default
 (object (spread_element (_) @base))
 (decorator [(identifier) (member_expression)] @invoke)

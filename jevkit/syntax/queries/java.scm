@@ -7,6 +7,7 @@
 (object_creation_expression type: (_) @type (class_body) @definition.object)
 (enum_constant body: (_) @definition.object)
 (method_declaration type: (_) @type name: (_) @name) @definition.function
+(annotation_type_element_declaration type: (_) @type name: (_) @name) @definition.function
 (constructor_declaration name: (_) @name) @definition.constructor
 (lambda_expression body: (_) @value) @definition.function
 (superclass (_) @base)
