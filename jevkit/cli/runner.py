@@ -123,7 +123,9 @@ def run(command: click.Command, role: Literal["filter", "front end"] = "front en
 
 def _invoke(command: click.Command, console: Console) -> None:
     if os.environ.get("_JEVKIT_COMPLETE"):
-        command.main(prog_name=console.name, complete_var="_JEVKIT_COMPLETE")
+        from jevkit.cli.completion import complete
+
+        complete(command)
     try:
         with command.make_context(console.name, sys.argv[1:], obj=console) as context:
             command.invoke(context)
