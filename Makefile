@@ -24,14 +24,12 @@ $(OPENAPI): tests/github/package-lock.json
 
 # The man pages and the generated pages under docs/.
 docs: prepare
-	$(BIN)/python -P tools/manual.py
+	$(BIN)/python tools/manual.py
 
 # ONLY="search graph" runs just those.
 bench: prepare
 	cd tests && ../$(BIN)/python -m bench $(ONLY)
 
-install: prepare
-	$(BIN)/python -P tools/install.py install "$(PREFIX)"
-
-uninstall: prepare
-	$(BIN)/python -P tools/install.py uninstall "$(PREFIX)"
+install uninstall:
+	tools/prepare
+	$(BIN)/python -P tools/install.py $@ "$(PREFIX)"
