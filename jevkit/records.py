@@ -1,6 +1,7 @@
 """Records as JSON Lines, and the summary that ends every stream. schemas/ defines each kind."""
 
 import json
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -17,9 +18,10 @@ type Record = dict[str, Any]
 FOUND, NOTHING_FOUND, FAILED = 0, 1, 2
 
 _NUMBER = (int, float)
+_MOST_LINES = 2**31
 # The fields that filters rely on, as (required, optional). Checking whole schemas would cost more than the filters do.
 _FIELDS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
-    "file": ({"path": str}, {}),
+    "file": ({"path": str}, {"language": str}),
     "query": ({"text": str}, {}),
     "fragment": (
         {"path": str, "start": int, "end": int, "text": str},
@@ -108,13 +110,14 @@ class Summary:
 
     def fold(self, record: Record) -> None:
         """Take in an upstream summary. Its notices were shown upstream, so they are only carried."""
-        self.worsen(min(record["status"], FAILED))
+        self.worsen(record["status"] if 0 <= record["status"] < FAILED else FAILED)
         for reason in record.get("stops") or ([] if record["complete"] else ["upstream"]):
             self.stop(reason)
         self.notices += [message for message in record.get("notices", ()) if message not in self.notices]
         for name, amount in record.get("counts", {}).items():
             self.count(name, amount)
-        self.excluded.update(record.get("excluded", {}))
+        for reason, amount in record.get("excluded", {}).items():
+            self.excluded[reason] += amount
         self.details |= record.get("details", {})
         for run, batches in record.get("runs", {}).items():
             if "total" in batches:
@@ -158,11 +161,12 @@ def read_lines(stream: BinaryIO) -> Iterator[tuple[int, bytes]]:
 def parse_json(data: bytes | str, where: str) -> Any:
     """One JSON value of finite numbers within the nesting limit. `where` starts the error message."""
     try:
-        value = json.loads(data, parse_constant=_refuse_constant)
+        value = json.loads(data, parse_float=_finite, parse_constant=_finite)
     except RecursionError:
         raise JevError(f"{where}: {NESTING.exceeded()}") from None
     except ValueError as error:
-        raise JevError(f"{where}: not valid JSON ({re.sub(r': line 1 column', ': column', str(error))})") from None
+        cause = re.sub(r"line 1 (?=column)| \(char \d+\)", "", str(error))
+        raise JevError(f"{where}: not valid JSON ({cause})") from None
     level = [value] if isinstance(value, dict | list) else []
     for _ in range(NESTING.get()):
         if not level:
@@ -174,8 +178,11 @@ def parse_json(data: bytes | str, where: str) -> Any:
     return value
 
 
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"{name} is not a number")
+def _finite(written: str) -> float:
+    # Python reads NaN and 1e999, and would write them out again as no JSON parser takes them.
+    if not math.isfinite(number := float(written)):
+        raise ValueError(f"{written[:20]} is not a finite number")
+    return number
 
 
 def read_records(stream: BinaryIO, summary: Summary) -> Iterator[Record]:
@@ -208,8 +215,10 @@ def _check_fields(record: Any, number: int) -> None:
         raise JevError(f'line {number}: a record is a JSON object with a "kind"')
     required, optional = _FIELDS.get(kind, ({}, {}))
     for name, expected in required.items():
-        if not isinstance(record.get(name), expected):
+        if type(record.get(name)) is not expected:
             raise JevError(f'line {number}: the {kind} record lacks a valid "{name}"')
     for name, expected in optional.items():
         if name in record and not isinstance(record[name], expected):
             raise JevError(f'line {number}: the {kind} record has an invalid "{name}"')
+    if kind == "fragment" and not 1 <= record["start"] <= record["end"] < _MOST_LINES:
+        raise JevError(f'line {number}: the fragment record needs 1 <= "start" <= "end"')

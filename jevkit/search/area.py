@@ -3,13 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from jevkit.config.settings import EXTENSIONS
-from jevkit.errors import JevError
 from jevkit.index.documents import ChunkEntry
 from jevkit.index.store import Index
-from jevkit.records import Record, Summary
-from jevkit.sources.files import chunk_fragment
+from jevkit.records import NOTHING_FOUND, Record, Summary
+from jevkit.sources.files import chunk_fragment, language_named
 from jevkit.syntax.chunks import Chunk, chunk_text
-from jevkit.syntax.languages import LANGUAGES, TEXT, language_of
+from jevkit.syntax.languages import language_of
 from jevkit.tree.exclusions import check_content, parse_ignore_rules
 from jevkit.tree.text import Skipped, content_hash, decode, read_bytes, split_lines
 from jevkit.tree.walk import Scope, note_damage, note_skip, note_unlisted
@@ -22,7 +21,7 @@ def path_filter(languages: Sequence[str], globs: Sequence[str]) -> PathFilter | 
     if not languages and not globs:
         return None
     extensions = EXTENSIONS.get()
-    wanted = {_language_named(name.strip().lower()) for names in languages for name in names.split(",")}
+    wanted = {language_named(name) for names in languages for name in names.split(",")}
     if "typescript" in wanted:
         wanted.add("tsx")
     if "c" in wanted:
@@ -35,15 +34,6 @@ def path_filter(languages: Sequence[str], globs: Sequence[str]) -> PathFilter | 
         and (included is None or included.match_file(path))
         and not (excluded and excluded.match_file(path))
     )
-
-
-def _language_named(name: str) -> str:
-    """By its name, or by an extension of its files."""
-    if name in LANGUAGES or name == TEXT:
-        return name
-    if (language := language_of(f"file.{name}")) == TEXT:
-        raise JevError(f"there is no language {name}; jev doctor lists them")
-    return language
 
 
 class Area:
@@ -69,7 +59,10 @@ class Area:
                     note_skip(summary, shown(path), Skipped(reason, detail), named)
                 else:
                     summary.excluded[reason] += 1
-        note_damage(summary, [shown(path) for path in manifest.damaged if self.covers(path)])
+        # Bad bytes matter to this reader only in a file that is shown, or as the reason why a word was not found.
+        is_poor = summary.status == NOTHING_FOUND or summary.details.get("match") == "weak"
+        damaged = filter(self.covers if is_poor else self._sources.__contains__, manifest.damaged)
+        note_damage(summary, list(map(shown, damaged)))
         note_unlisted(self.scope, manifest.paths, summary)
 
     def fragment(self, entry: ChunkEntry) -> Record | None:

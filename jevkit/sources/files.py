@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from jevkit.config.settings import EXTENSIONS
+from jevkit.errors import JevError
 from jevkit.parallel import ordered_map
 from jevkit.records import Record, Summary, fragment
 from jevkit.syntax.chunks import Chunk, chunk_text
-from jevkit.syntax.languages import language_of
+from jevkit.syntax.languages import TEXT, is_language, language_of
 from jevkit.tree.exclusions import check_named
 from jevkit.tree.text import Skipped, decode, is_damaged, read_bytes
 from jevkit.tree.walk import Scope, note_damage, note_skip, walk
@@ -23,6 +24,15 @@ def walk_records(scopes: Sequence[Scope], summary: Summary) -> Iterator[Record]:
             yield {"kind": "skip", "path": path, "reason": outcome.reason, "detail": outcome.detail}
         else:
             yield {"kind": "file", "path": path, "size": outcome, "language": language_of(path, extensions)}
+
+
+def language_named(given: str) -> str:
+    """The language that a user means, by its name or by an extension of its files."""
+    if (name := given.strip().lower()) == TEXT or is_language(name):
+        return name
+    if (language := language_of(f"file.{name}")) == TEXT:
+        raise JevError(f"there is no language {given}; jev doctor lists them")
+    return language
 
 
 def chunk_fragment(path: str, chunk: Chunk) -> Record:

@@ -63,7 +63,7 @@ def _parse(text: str, name: str = "") -> list[PatchedFile]:
 
 
 def _plain_patch(file: PatchedFile) -> FilePatch:
-    labels = _unquote(file.source_file), _unquote(file.target_file)
+    labels = unquote(file.source_file), unquote(file.target_file)
     old, new = (None if name == NO_FILE else name or None for name in labels)
     if not (new or old) or not (file or file.is_binary_file):
         raise JevError(f"the diff of {file.target_file} is damaged or cut short (it has no hunk)")
@@ -85,7 +85,7 @@ def _git_patches(section: str) -> Iterator[FilePatch]:
     notes = tuple(line for line in headers[0].split("\n")[:-1] if "index" not in line.split(" ")[:2])
     said = {" ".join(words[:2]): words[-1] for note in notes if (words := note.split(" ", 2))}
     old, new = said.get("rename from") or said.get("copy from"), said.get("rename to") or said.get("copy to")
-    old, new = (_unquote(old), _unquote(new)) if old and new else _header_names(first.removeprefix(_GIT_HEADER))
+    old, new = (unquote(old), unquote(new)) if old and new else _header_names(first.removeprefix(_GIT_HEADER))
     is_binary = body.startswith(("Binary files ", "GIT binary patch"))
     files = _parse(body.partition("\n")[2] if is_binary else body, new)
     hunks = [_rows(hunk) for hunk in files.pop(0)] if body.startswith("--- ") and files else []
@@ -102,7 +102,7 @@ def _header_names(names: str) -> tuple[str, str]:
     """The two names after `diff --git`, without their prefixes, whichever git is set to use."""
     quoted = re.fullmatch(f'({_QUOTED}) (.+)|([^"]+) ({_QUOTED})', names)
     if quoted:
-        pairs = [(_unquote(quoted[1] or quoted[3]), _unquote(quoted[2] or quoted[4]))]
+        pairs = [(unquote(quoted[1] or quoted[3]), unquote(quoted[2] or quoted[4]))]
     else:
         # Spaces are not quoted, but the name is the same on both sides, so the gap is near the middle.
         gaps = sorted((gap.start() for gap in re.finditer(" ", names)), key=lambda at: abs(2 * at - len(names)))
@@ -123,7 +123,7 @@ def without_prefix(name: str) -> str:
     return name.partition("/")[2] if "/" in name else name
 
 
-def _unquote(name: str) -> str:
+def unquote(name: str) -> str:
     """git and diff write an unusual name as a C string."""
     if not re.fullmatch(r'"(?:[^"\\]|\\[abfnrtv"\\]|\\[0-3][0-7]{2})+"', name):
         return name
