@@ -94,19 +94,21 @@ def _read(evidence: Evidence, cited: Citation, file: File) -> Evidence:
 
 
 def _quoted(evidence: Evidence, text: str, cited: Citation, file: File, files: Files) -> Evidence:
-    places = list(_places(text, file, evidence.id))
+    first, last = (1, len(file.lines)) if cited.start is None or cited.end is None else (cited.start, cited.end)
+
+    def is_as_cited(place: tuple[Excerpt, ...]) -> bool:
+        start, end = place[0].start, place[-1].end
+        # One line may stand for the passage that starts there or surrounds it.
+        return first <= start <= end <= last or start <= first == last <= end
+
+    nearest = next(_places(text, file, evidence.id, min(max(first, 1), len(file.lines) + 1)), None)
+    places = [nearest] if nearest and is_as_cited(nearest) else list(_places(text, file, evidence.id))
     if not places:
         absent = evidence._replace(state="not_found", detail="its text is not in the file")
         return _elsewhere_in_tree(absent, text, files, cited)
-    if cited.start is None or cited.end is None:
-        return evidence._replace(excerpts=places[0])
-    for place in places:
-        start, end = place[0].start, place[-1].end
-        # One line may stand for the passage that starts there or surrounds it.
-        if cited.start <= start <= end <= cited.end or (cited.start == cited.end and start <= cited.start <= end):
-            return evidence._replace(excerpts=place)
-    line = cited.start
-    return _moved(evidence, min(places, key=lambda place: abs(place[0].start - line)))
+    if place := next(filter(is_as_cited, places), None):
+        return evidence._replace(excerpts=place)
+    return _moved(evidence, min(places, key=lambda place: abs(place[0].start - first)))
 
 
 def _elsewhere_in_tree(absent: Evidence, text: str, files: Files, cited: Citation) -> Evidence:
@@ -137,10 +139,10 @@ def _readings(text: str) -> list[list[str]]:
     return [[text]] if pieces in ([text], []) else [[text], pieces]
 
 
-def _places(text: str, file: File, evidence: str) -> Iterator[tuple[Excerpt, ...]]:
+def _places(text: str, file: File, evidence: str, start: int = 1) -> Iterator[tuple[Excerpt, ...]]:
     """Each place where the file holds all the pieces of the text in order."""
     for first, *rest in _readings(text.replace("\r\n", "\n")):
-        for opening in (found for found in file.occurrences(first) if found.is_whole):
+        for opening in (found for found in file.occurrences(first, start) if found.is_whole):
             place = [Excerpt(file, opening.start, opening.end, evidence)]
             for piece in rest:
                 later = (found for found in file.occurrences(piece, place[-1].end + 1) if found.is_whole)

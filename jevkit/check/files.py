@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 class Occurrence(NamedTuple):
     start: int
     end: int
-    # The characters before it on its first line, not counting white space.
-    indent: int
+    # The characters before it on its first line, once that is flattened.
+    offset: int
     # False when it starts or ends inside a longer word or number.
     is_whole: bool
 
@@ -67,8 +67,7 @@ class File:
             after = at + len(wanted)
             first = bisect_right(starts, at)
             is_whole = not _joins(flat, at) and not _joins(flat, after)
-            indent = at - starts[first - 1] - flat.count(" ", starts[first - 1], at)
-            yield Occurrence(first, bisect_right(starts, after - 1), indent, is_whole)
+            yield Occurrence(first, bisect_right(starts, after - 1), at - starts[first - 1], is_whole)
             # One on a line is enough once it is whole, which keeps a long line from costing its square.
             at = starts[first] if is_whole and starts[first] - at > 1000 else after
 

@@ -145,13 +145,14 @@ def prove_calls(view: View, assertion: Assertion) -> Outcome:
         return about(inside, assertion, calls)
     if assertion.text or assertion.line:
         return doubt("it names no caller")
-    is_all_shown = not assertion.path or all(part.shows_all(part.excerpts[0].file) for part in inside.each_file())
-    return _any_call(inside._replace(is_whole=view.is_whole and is_all_shown), callee)
+    is_whole = all(map(inside.shows_all, inside.cited_files)) if assertion.path else view.is_whole
+    return _any_call(inside, callee, is_whole)
 
 
-def _any_call(view: View, callee: str) -> Outcome:
+def _any_call(view: View, callee: str, is_whole: bool) -> Outcome:
     *owners, name = split_name(callee)
-    excerpts = [each for each in view.excerpts if name in each.file.text and not is_prose(each.file)]
+    files = [file for file in view.cited_files if name in file.text and not is_prose(file)]
+    excerpts = [span for file in files for span in view.spans(file)]
     made = [
         excerpt._replace(start=call.line, end=call.line)
         for excerpt in excerpts
@@ -170,7 +171,7 @@ def _any_call(view: View, callee: str) -> Outcome:
         if line:
             unclear = excerpt._replace(start=line, end=line)
             return doubt(f"{unclear} mentions `{name}`, but not in a plain call", unclear)
-    if not view.is_whole or not (view.excerpts or view.is_closed):
+    if not is_whole or not (view.excerpts or view.is_closed):
         return doubt("the evidence from the tree is not all that the claim is about")
     return Outcome(False, f"{view.name} has no call to `{callee}`", () if view.is_closed else view.excerpts)
 

@@ -43,7 +43,7 @@ def prove_contains(view: View, assertion: Assertion) -> Outcome:
             found.start <= end and start <= found.end for found in file.occurrences(assertion.text)
         )
         return doubt("the text runs past those lines") if is_wrapped else outcome
-    spans = [span for part in view.each_file() for span in part.spans(part.excerpts[0].file)]
+    spans = [span for cited in view.cited_files for span in view.spans(cited)]
     if assertion.path:
         return _search(spans, assertion, file.path, bool(view.shows_all(file)))
     return _search(spans, assertion, "the evidence", view.is_whole)
@@ -83,7 +83,8 @@ def _is_in_setting(file: File, at: Occurrence, manner: str) -> bool:
     if manner not in ("code", "statement", "comment") or not (code := file.code):
         return manner != "comment"
     line = file.lines[at.start - 1]
-    column = [index for index, character in enumerate(line) if not character.isspace()][at.indent]
+    before = flatten(line)[: at.offset]
+    column = [index for index, character in enumerate(line) if not character.isspace()][len(before) - before.count(" ")]
     position = code.span_of(at.start, at.start)[0] + len(line[:column].encode(errors="replace"))
     setting = code.setting(position)
     # A quotation that starts with a comment's sign or a string's quotation mark does not pass either off as code.

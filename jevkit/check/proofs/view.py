@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -26,38 +27,43 @@ def doubt(reason: str, *lines: Excerpt) -> Outcome:
     return Outcome(None, reason, lines)
 
 
-class View(NamedTuple):
-    excerpts: Sequence[Excerpt]
-    files: Files
-    # Every cited text is among the excerpts: none was refused, not found or from elsewhere.
-    is_whole: bool = True
-    # The excerpts are all the files that could hold the fact, so what they lack is nowhere.
-    is_closed: bool = False
-
-    @property
-    def name(self) -> str:
-        return "the tree" if self.is_closed else "the evidence"
-
-    @property
-    def cited_files(self) -> list[File]:
-        return list(dict.fromkeys(excerpt.file for excerpt in self.excerpts))
+class View:
+    def __init__(
+        self, excerpts: Sequence[Excerpt], files: Files, is_whole: bool = True, is_closed: bool = False
+    ) -> None:
+        self.excerpts = excerpts
+        self.files = files
+        # Every cited text is among the excerpts: none was refused, not found or from elsewhere.
+        self.is_whole = is_whole
+        # The excerpts are all the files that could hold the fact, so what they lack is nowhere.
+        self.is_closed = is_closed
+        self.name = "the tree" if is_closed else "the evidence"
+        self._by_file: dict[File, list[Excerpt]] = {}
+        for excerpt in excerpts:
+            self._by_file.setdefault(excerpt.file, []).append(excerpt)
+        self.cited_files = list(self._by_file)
+        self._spans: dict[File, list[Excerpt]] = {}
+        for file, cited in self._by_file.items():
+            cited.sort(key=_start)
+            joined = self._spans[file] = cited[:1]
+            for excerpt in cited[1:]:
+                if excerpt.start <= joined[-1].end + 1:
+                    joined[-1] = joined[-1]._replace(end=max(joined[-1].end, excerpt.end))
+                else:
+                    joined.append(excerpt)
 
     def spans(self, file: File) -> list[Excerpt]:
         """A file's excerpts in order, joined where they touch."""
-        joined: list[Excerpt] = []
-        for excerpt in sorted((each for each in self.excerpts if each.file is file), key=lambda each: each.start):
-            if joined and excerpt.start <= joined[-1].end + 1:
-                joined[-1] = joined[-1]._replace(end=max(joined[-1].end, excerpt.end))
-            else:
-                joined.append(excerpt)
-        return joined
+        return self._spans.get(file, [])
 
     def shows(self, file: File, start: int, end: int) -> Excerpt | None:
         """These lines, if they are all in the evidence."""
-        if not any(span.start <= start and end <= span.end for span in self.spans(file)):
+        spans = self.spans(file)
+        if not (at := bisect_right(spans, start, key=_start)) or spans[at - 1].end < end:
             return None
-        first = next(each for each in self.excerpts if each.file is file and each.start <= start <= each.end)
-        return Excerpt(file, start, end, first.evidence)
+        cited = self._by_file[file]
+        nearest = (cited[index] for index in reversed(range(bisect_right(cited, start, key=_start))))
+        return Excerpt(file, start, end, next((each.evidence for each in nearest if start <= each.end), ""))
 
     def shows_all(self, file: File) -> Excerpt | None:
         return self.shows(file, 1, len(file.lines))
@@ -66,17 +72,13 @@ class View(NamedTuple):
         """The part that is in the file that a claim names. An ambiguous name leaves nothing."""
         if not path or self.is_closed:
             return self
-        files = self.cited_files
-        if path != CITED_FILE:
-            meant = self.files.named(path)
-            files = [file for file in files if file.path in meant]
-        return self._replace(excerpts=[each for each in self.excerpts if files == [each.file]])
+        meant = self.files.named(path) if path != CITED_FILE else None
+        files = [file for file in self.cited_files if meant is None or file.path in meant]
+        return View(self._by_file[files[0]] if len(files) == 1 else [], self.files, self.is_whole)
 
-    def each_file(self) -> Iterator[View]:
-        by_file: dict[File, list[Excerpt]] = {}
-        for excerpt in self.excerpts:
-            by_file.setdefault(excerpt.file, []).append(excerpt)
-        return (self._replace(excerpts=excerpts) for excerpts in by_file.values())
+
+def _start(excerpt: Excerpt) -> int:
+    return excerpt.start
 
 
 def path_matches(pattern: str, path: str) -> bool:
@@ -129,8 +131,7 @@ def namesakes(view: View, subject: str) -> list[Subject]:
     """The definitions that a name may mean in the cited files, within the cited lines or not."""
     *owners, name = split_name(subject)
     found = []
-    for part in view.each_file():
-        file = part.excerpts[0].file
+    for file in view.cited_files:
         if name not in file.text or not (code := file.code) or not code.has(name):
             continue
         modules = [
@@ -142,7 +143,7 @@ def namesakes(view: View, subject: str) -> list[Subject]:
             # In `{ parse }`, parse is defined elsewhere.
             is_shorthand = code.node(*definition.span).type.startswith("shorthand")
             if is_meant and definition.kind != "extension" and not is_shorthand:
-                found.append(Subject(part, file, code, definition))
+                found.append(Subject(view, file, code, definition))
     return found
 
 
@@ -162,7 +163,7 @@ def about(view: View, assertion: Assertion, prove: Callable[[Subject], Outcome])
         # An overload or another clause is the same function; any namesake may be what a refuted claim meant.
         is_same = other.definition.symbol == cited[0].definition.symbol and first.holds is False
         if (is_against or is_same) and not other.header and "declaration" not in other.definition.flags:
-            uncited = other._replace(view=view._replace(excerpts=[other.file.whole()]))
+            uncited = other._replace(view=View([other.file.whole()], view.files))
             if prove(uncited).holds == (not first.holds):
                 return doubt(
                     f"{other.file.path}:{other.definition.line} has another `{assertion.subject}`, which differs"
