@@ -21,6 +21,7 @@ def score(console: Console, mode: str, remote: RemoteOptions) -> None:
 
     Streams, with several requests in flight, and sends only what the cache lacks. Without a key or consent, the
     fragments of a query keep their local scores and a notice says so; --ask and --rules have no local answer, and fail.
+    With --mode lexical or semantic it reads all of its input, and ranks it anew if the other of the two scored it.
     """
     console.emit(score_records(console.read("batch records from jev-pack"), remote, console.summary, mode))
 

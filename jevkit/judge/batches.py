@@ -7,6 +7,7 @@ from itertools import batched
 
 from jevkit.errors import JevError
 from jevkit.judge.caps import Caps
+from jevkit.judge.local_order import in_local_order, numbered, unanswered
 from jevkit.judge.options import RemoteOptions, names_credentials, real_path, why_local
 from jevkit.judge.packing import MOST_QUESTIONS, plan
 from jevkit.judge.questions import REVIEW_STATE, Wording, search_state
@@ -16,7 +17,6 @@ from jevkit.records import Record, Summary
 from jevkit.tree.secrets import mask, mask_fragments
 
 # These answer whatever was asked earlier in the pipeline.
-_EARLIER_ANSWER = ("score", "judge", "explain", "rule", "order", "suppressed")
 _EARLIER_COUNTS = ("judged", "unjudged", "relevant")
 
 
@@ -50,15 +50,16 @@ def pack_records(
         fragments = _under_rules(mask_fragments(fragments, base), rules, wording)
     elif (query := query or ranked_for) and query.strip():
         state = search_state(query)
-        is_ranked = query == ranked_for and all("score" in f and f.get("judge") != "jev" for f in fragments)
-        fragments = mask_fragments(fragments if is_ranked else _in_local_order(query, fragments, summary), base)
+        if query != ranked_for or not all("score" in one and one.get("judge") != "jev" for one in fragments):
+            # Here all of them are in view; scores that each worker gave to its own share would not compare.
+            fragments = in_local_order(query, fragments, summary, "auto", base)
+        fragments = mask_fragments(fragments, base)
     elif fragments:
         raise JevError("no question: give a QUERY, --ask or --rules, or pipe in jev-rank")
     else:
         return
     common = {"base": os.path.realpath(base), "roots": list(roots)} | ({} if rules else {"query": mask(query or "")})
-    for order, fragment in enumerate(fragments):
-        fragments[order] = fragment | {"order": order}
+    fragments = numbered(fragments)
     yield from _batches(fragments, state, common, wording, remote, summary)
 
 
@@ -73,36 +74,13 @@ def _without_credentials(fragments: list[Record], is_gate: bool, summary: Summar
     return [fragment for fragment in fragments if fragment["path"] not in secret]
 
 
-def _unanswered(fragment: Record) -> Record:
-    if fragment.keys().isdisjoint(_EARLIER_ANSWER):
-        return fragment
-    return {name: value for name, value in fragment.items() if name not in _EARLIER_ANSWER}
-
-
 def _under_rules(fragments: Iterable[Record], rules: Sequence[Rule], wording: Wording) -> list[Record]:
     return [
-        _unanswered(fragment) | {"rule": rule.record}
+        unanswered(fragment) | {"rule": rule.record}
         for fragment in fragments
         for rule in rules
         if rule.covers(*wording.names(fragment["path"]))
     ]
-
-
-def _in_local_order(query: str, fragments: list[Record], summary: Summary) -> list[Record]:
-    """Ranked here, where all of them are in view: scores that each worker gave to its own share would not compare."""
-    from jevkit.rank.ranker import rank_fragments
-
-    fragments = list(map(_unanswered, fragments))
-    # Jev may yet find what shares no word with the query, so the ranker's "nothing found" is not taken over.
-    ranked = rank_fragments(query, fragments, local := Summary(summary.notice))
-    summary.details.pop("match", None)
-    summary.details |= local.details
-    places = set(map(_place, ranked))
-    return ranked + [fragment for fragment in fragments if _place(fragment) not in places]
-
-
-def _place(fragment: Record) -> object:
-    return fragment["path"], fragment["start"], fragment.get("offset"), fragment["text"], str(fragment.get("patch"))
 
 
 def _batches(

@@ -7,6 +7,7 @@ from typing import Any
 
 from jevkit import progress
 from jevkit.errors import JevError
+from jevkit.judge.local_order import in_local_order, numbered
 from jevkit.judge.options import RemoteOptions, why_local
 from jevkit.judge.outcome import Failure, Tally, conclude
 from jevkit.judge.wire import dig
@@ -55,7 +56,7 @@ def _is_sound(batch: Record) -> bool:
 
     def is_fragment(fragment: Any) -> bool:
         match fragment:
-            case {"kind": "fragment", "path": str(), "start": int(), "text": str()}:
+            case {"kind": "fragment", "path": str(), "start": int(), "end": int(), "text": str()}:
                 return "rule" in fragment or isinstance(batch.get("query"), str)
         return False
 
@@ -80,10 +81,20 @@ def _results(batches: Iterator[Record], remote: RemoteOptions, summary: Summary,
         return
     if mode == "jev":
         raise JevError(f"--mode jev: {why}")
-    for batch in batches:
-        if "query" not in batch:
+    for query, group in groupby(batches, lambda batch: batch.get("query")):
+        if query is None:
             raise JevError(f"--ask and --rules need Jev: {why}")
-        yield batch, [Failure("local", why)] * len(batch["fragments"])
+        for batch in group if mode == "auto" else _ranked_by(mode, query, list(group), summary, base):
+            yield batch, [Failure("local", why)] * len(batch["fragments"])
+
+
+def _ranked_by(mode: str, query: str, batches: list[Record], summary: Summary, base: str) -> list[Record]:
+    """The batches as they are if this local judge scored them, else with all fragments ranked anew in the first."""
+    fragments = [fragment for batch in batches for fragment in batch["fragments"]]
+    if any(fragment.get("judge") == "semantic" for fragment in fragments) == (mode == "semantic"):
+        return batches
+    ranked = numbered(in_local_order(query, fragments, summary, mode, base))
+    return [batches[0] | {"fragments": ranked}, *(batch | {"fragments": []} for batch in batches[1:])]
 
 
 def _from_jev(batches: Iterator[Record], remote: RemoteOptions, summary: Summary, base: str) -> Results:

@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import threading
+from functools import partial
 
 import pytest
 from jev_server import KEY, error
@@ -159,7 +160,10 @@ def test_an_interrupted_scan_resumes_without_paying_twice(folder, server):
     server.fault = lambda _: len(server.requests) == 3 and (third_arrived.set(), killed.wait(60), None)[-1]
     with (folder.path / "batches.jsonl").open() as batches:
         env = os.environ | {"JEVKIT_REMOTE_CONNECTIONS": "1"}
-        process = subprocess.Popen(["jev-score", "--allow-remote"], stdin=batches, stdout=subprocess.DEVNULL, env=env)
+        # A shell that runs the tests in the background hands SIGINT down as ignored.
+        heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        command = ["jev-score", "--allow-remote"]
+        process = subprocess.Popen(command, stdin=batches, stdout=subprocess.DEVNULL, env=env, preexec_fn=heed)
     assert third_arrived.wait(60)
     process.send_signal(signal.SIGINT)
     assert process.wait(60) == 130
@@ -198,3 +202,9 @@ def test_a_second_question_is_not_settled_by_the_first(folder, server):
         records = list(score_records(pack(folder, records, query, summary=summary), remote, summary, "auto"))
         server.answer = lambda *_: 0.1
     assert (summary.status, summary.counts["judged"]) == (1, 300)
+
+
+def test_a_local_mode_ranks_anew_what_the_other_local_judge_scored(folder, server):
+    earlier = [{"kind": "query", "text": "expire"}, *(one | {"score": 9, "judge": "semantic"} for one in many())]
+    _, *ranked = score_records(pack(folder, earlier), RemoteOptions(allow_remote=True), Summary(), "lexical")
+    assert [(one["path"], one["judge"]) for one in ranked] == [("f250.py", "lexical")] and not server.requests
