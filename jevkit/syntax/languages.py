@@ -115,8 +115,7 @@ kdl .kdl
 linkerscript .ld .lds
 liquid .liquid
 llvm .ll
-markdown .md .llvm .ll
-markdown .mdx
+markdown .md .markdown .mdx
 mermaid .mmd .mermaid
 pascal .pas .dpr .lpr
 po .po .pot

@@ -35,7 +35,7 @@ _VALUES = """type_alias_declaration type_alias typealias_declaration type_defini
     variable_declaration variable_assignment assignment assignment_statement assignment_expression
     public_field_definition field_definition pair const_element init_declarator"""
 _LEADS = """comment line_comment block_comment multiline_comment haddock pragma decorator attribute_item
-    template_parameter_list"""
+    template_parameter_list documentation_comment"""
 _CLOSED = """string string_literal template_string list dictionary tuple set array initializer_list literal_value
     import_statement import_from_statement import_declaration use_declaration argument_list parameters
     formal_parameters parameter_list"""
