@@ -112,12 +112,12 @@ class Summary:
         """Take in an upstream summary. Its notices were shown upstream, so they are only carried."""
         self.worsen(record["status"] if 0 <= record["status"] < FAILED else FAILED)
         for reason in record.get("stops") or ([] if record["complete"] else ["upstream"]):
-            self.stop(reason)
-        self.notices += [message for message in record.get("notices", ()) if message not in self.notices]
+            self.stop(str(reason))
+        self.notices += [message for message in map(str, record.get("notices", ())) if message not in self.notices]
         for name, amount in record.get("counts", {}).items():
             self.count(name, amount)
         for reason, amount in record.get("excluded", {}).items():
-            self.excluded[reason] += amount
+            self.excluded[reason] += int(amount)
         self.details |= record.get("details", {})
         for run, batches in record.get("runs", {}).items():
             if "total" in batches:

@@ -15,6 +15,7 @@ from jevkit.tree.walk import note_skip
 
 
 def rg_fragments(stream: BinaryIO, summary: Summary, base: str = ".") -> Iterator[Record]:
+    summary.count("fragments", 0)
     for path, matches in groupby(_matches(stream, summary), key=lambda match: match[0]):
         try:
             fragments = enclosing_fragments(path, decode(read_named(path, base)), (line for _, line in matches))

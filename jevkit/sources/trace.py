@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cache
+from urllib.parse import unquote
 
 from jevkit.records import Record, Summary
 from jevkit.sources.places import enclosing_fragments
@@ -17,7 +18,8 @@ _FILE = r"(?<![^\s\"'`()\[\]<>,=@|])[^\s\"'`()\[\]<>,=|]{1,400}?"
 _PLACE = re.compile(
     r'File "(?P<path1>[^"\n]{1,1000})", line (?P<line1>\d{1,9})'  # Python, OCaml
     r"|at (?:\S{1,100}/)?(?P<package>[\w.$<>]{1,400})\((?P<path2>[\w$-]+\.\w+):(?P<line2>\d{1,9})\)"  # The JVM
-    r"|(?:^\s*(?:at |--> )?|\()(?P<path3>[^\s:()][^:()\n]{0,400}\.\w+):(?P<line3>\d{1,9})"  # A path with spaces
+    r"|(?:^\s*(?:at |--> )?|\(|\) in )(?:[A-Za-z]:(?=\\))?"  # A path with spaces
+    r"(?P<path3>[^\s:()][^:()\n]{0,400}\.\w+):(?:line )?(?P<line3>\d{1,9})"
     rf"|(?P<path4>{_FILE})(?::\[?|\(|:line |: line | on line | line )(?P<line4>\d{{1,9}})\b"
 )
 
@@ -53,8 +55,10 @@ def _places(text: str) -> Iterator[tuple[str, int]]:
     for line in _COLOUR.sub("", text).split("\n"):
         for match in _PLACE.finditer(line):
             path, number = (value for name, value in match.groupdict().items() if value and name != "package")
+            if path.startswith("file://"):
+                path = unquote(path.removeprefix("file://"))
             folders = (match["package"] or "").split(".")[:-2]
-            yield "/".join([*folders, path.removeprefix("file://").replace("\\", "/")]), int(number)
+            yield "/".join([*folders, path.replace("\\", "/")]), int(number)
 
 
 class _Locator:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Container
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jevkit.tree.text import Skipped, decode, read_text
 
@@ -98,6 +98,32 @@ def parse_ignore_rules(text: str) -> GitIgnoreSpec:
     return GitIgnoreSpec(patterns)
 
 
+class _Pattern(NamedTuple):
+    """One rule, which as in git speaks of a file or folder itself. pathspec lets it speak of all that is below too."""
+
+    regex: re.Pattern[str]
+    ignores: bool
+    only_folders: bool
+
+    def matches(self, path: str) -> bool:
+        if self.only_folders and not path.endswith("/"):
+            return False
+        # pathspec's only group is the slash after a matching ancestor.
+        return (match := self.regex.search(path.removesuffix("/"))) is not None and match.lastindex is None
+
+
+def _patterns(text: str) -> list[_Pattern]:
+    """Last first, since the last rule that matches decides."""
+    patterns = []
+    for line in reversed(text.split("\n")):
+        if line.strip() and not line.startswith("#"):
+            only_folders = line.rstrip(" ").endswith("/")
+            for parsed in parse_ignore_rules(line.rstrip(" ")[:-1] if only_folders else line).patterns:
+                if parsed.regex and parsed.include is not None:
+                    patterns.append(_Pattern(parsed.regex, parsed.include, only_folders))
+    return patterns
+
+
 class IgnoreFiles:
     """Ignore files of the given names anywhere under a root. The deepest one with a matching rule decides."""
 
@@ -106,7 +132,8 @@ class IgnoreFiles:
         # When the root's files are known, there is no need to look for ignore files in every folder.
         self._listed = listed
         self._names = names
-        self._rules: dict[str, list[tuple[str, GitIgnoreSpec]]] = {}
+        self._rules: dict[str, list[tuple[str, _Pattern]]] = {}
+        self._folder_verdicts: dict[str, bool | None] = {"": None}
 
     def read(self, path: str) -> str:
         if self._listed is not None and path not in self._listed:
@@ -116,20 +143,26 @@ class IgnoreFiles:
         except Skipped:
             return ""
 
-    def _rules_in(self, folder: str) -> list[tuple[str, GitIgnoreSpec]]:
+    def _rules_in(self, folder: str) -> list[tuple[str, _Pattern]]:
         if folder not in self._rules:
             inherited = self._rules_in(_parent(folder)) if folder else []
             text = "\n".join(self.read(folder + name) for name in self._names)
-            has_rules = any(line.strip() and not line.startswith("#") for line in text.split("\n"))
-            self._rules[folder] = [(folder, parse_ignore_rules(text)), *inherited] if has_rules else inherited
+            own = [(folder, pattern) for pattern in _patterns(text)]
+            self._rules[folder] = own + inherited if own else inherited
         return self._rules[folder]
 
     def ignores(self, path: str) -> bool | None:
-        """True if a rule ignores the path, False if a `!` rule wants it, else None. A folder ends with a slash."""
-        for folder, rules in self._rules_in(_parent(path)):
-            if (verdict := rules.check_file(path[len(folder) :]).include) is not None:
-                return verdict
-        return None
+        """True if a rule ignores the path, False if a `!` rule wants it, else None. A folder ends with a slash.
+
+        What no rule names fares as its folder does.
+        """
+        parent = _parent(path)
+        for folder, pattern in self._rules_in(parent):
+            if pattern.matches(path[len(folder) :]):
+                return pattern.ignores
+        if parent not in self._folder_verdicts:
+            self._folder_verdicts[parent] = self.ignores(parent)
+        return self._folder_verdicts[parent]
 
 
 def _parent(path: str) -> str:
@@ -156,7 +189,7 @@ class Rules:
                 raise Skipped("ignored", "a rule in .jevignore or .jevgrepignore")
             return True
         name = path.rpartition("/")[2]
-        if self.is_dependency(folder):
+        if self.is_dependency(path if path.endswith("/") else folder):
             raise Skipped("dependency", "in a dependency folder")
         if name in _LOCK_FILES or name.endswith((".lock", ".lockb")):
             raise Skipped("lock_file", "a lock file")

@@ -41,15 +41,21 @@ def content_hash(data: bytes) -> str:
 def read_bytes(path: str, limit: int | None = None, most: int = -1) -> bytes:
     """Up to `most` bytes of a regular file within the size limit. Links are not followed and pipes do not block."""
     try:
-        with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW), "rb", buffering=0) as file:
+        with open(path, "rb", buffering=0, opener=_open_without_waiting) as file:
             check_status(os.fstat(file.fileno()), limit)
             return file.read(most)
     except FileNotFoundError, NotADirectoryError:
         raise Skipped("missing", "no such file") from None
+    except IsADirectoryError:
+        raise Skipped("special", "not a regular file") from None
     except OSError as error:
         if os.path.islink(path):
             raise Skipped("link", "links are not followed") from None
         raise Skipped("unreadable", error.strerror or "") from None
+
+
+def _open_without_waiting(path: str, flags: int) -> int:
+    return os.open(path, flags | os.O_NONBLOCK | os.O_NOFOLLOW)
 
 
 def check_status(status: os.stat_result, limit: int | None = None) -> None:
