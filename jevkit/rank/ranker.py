@@ -7,13 +7,10 @@ from jevkit.errors import JevError
 from jevkit.index.corpus import in_memory
 from jevkit.index.documents import FileDocuments, file_documents
 from jevkit.parallel import ordered_map
-from jevkit.rank.scores import (
-    REPEAT_PENALTY,  # noqa: F401
-    Hit,
-)
+from jevkit.rank.scores import Hit
 from jevkit.rank.semantic.model import Model, fetch_model, installed_model
-from jevkit.rank.semantic.strength import words_suffice
-from jevkit.rank.words import CANDIDATES, CANDIDATES_PER_FILE, WordSearch  # noqa: F401
+from jevkit.rank.semantic.strength import best_coverage, words_suffice
+from jevkit.rank.words import WordSearch
 from jevkit.records import NOTHING_FOUND, Record, Summary
 from jevkit.tree.roots import find_root
 
@@ -42,7 +39,7 @@ def rank(words: WordSearch, spaces: Spaces, mode: str, summary: Summary) -> list
     summary.details["judge"] = hits[0].judge if hits else "lexical"
     if not hits:
         summary.worsen(NOTHING_FOUND)
-    elif max((hit.coverage for hit in words.leading), default=0) < WEAK_COVERAGE:
+    elif best_coverage(words) < WEAK_COVERAGE:
         summary.details["match"] = "weak"
     return hits
 
@@ -50,7 +47,7 @@ def rank(words: WordSearch, spaces: Spaces, mode: str, summary: Summary) -> list
 def _model_for(mode: str, words: WordSearch, summary: Summary) -> Model | None:
     if mode == "semantic":
         return installed_model() or fetch_model(summary)
-    return None if mode == "lexical" or words_suffice(words.question, words.leading) else installed_model()
+    return None if mode == "lexical" or words_suffice(words) else installed_model()
 
 
 def rank_fragments(

@@ -18,11 +18,21 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from jevkit.errors import JevError
+from jevkit.rank.semantic.cards import MOST_TOKENS
 from jevkit.records import Record
 
 type Weights = NDArray[np.float32]
 
-_CONTRIBUTED = ("DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention", "SkipLayerNormalization")
+# The first of each is what a checkpoint that does not say has.
+_SUPPORTED = {
+    "model_type": ("bert", "roberta"),
+    "hidden_act": ("gelu",),
+    "position_embedding_type": ("absolute",),
+    "pooling": ("mean", "cls"),
+}
+# RoBERTa leaves two unused.
+_LEAST_PLACES = max(MOST_TOKENS) + 2
+_CONTRIBUTED = ("DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention")
 # Seven bits, since x86 processors without VNNI saturate on sums of eight-bit products.
 _LEVELS = 64
 # How much of a channel's range moves from the activations, which share one scale, to the weights (SmoothQuant).
@@ -33,13 +43,17 @@ def convert(published: str, folder: str) -> Record:
     """Write cpu.onnx, gpu.onnx, the weights that they share and tokenizer.json. Returns the digest and the width."""
     try:
         config, pooling = (_read_json(published, name) for name in ("config.json", "1_Pooling/config.json"))
-        if config["model_type"] not in ("bert", "roberta") or config["hidden_act"] != "gelu":
-            raise JevError(f"{published}: only BERT and RoBERTa models can be used, and this is {config['model_type']}")
+        config["pooling"] = _pooling_mode(pooling)
+        for name, allowed in _SUPPORTED.items():
+            if (value := config.get(name, allowed[0])) not in allowed:
+                raise JevError(f"{published}: its {name} is {value}, and only {' or '.join(allowed)} can be used")
+        if (places := config["max_position_embeddings"]) < _LEAST_PLACES:
+            raise JevError(f"{published}: it reads only {places} tokens, and {_LEAST_PLACES} are needed")
         tensors = load_file(os.path.join(published, "model.safetensors"))
         builder = _Builder(config, {name: tensor.astype(np.float32) for name, tensor in tensors.items()})
-        model = builder.model(by_first_token=pooling["pooling_mode_cls_token"])
+        model = builder.model(by_first_token=config["pooling"] == "cls")
         tokenizer = Tokenizer.from_file(os.path.join(published, "tokenizer.json"))
-    except (ValueError, LookupError, TypeError, SafetensorError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, SafetensorError) as error:
         raise JevError(f"{published}: not a model that can be used ({error!r})") from None
     tokenizer.padding = tokenizer.truncation = None
     tokenizer.save(os.path.join(folder, "tokenizer.json"), pretty=False)
@@ -53,6 +67,13 @@ def convert(published: str, folder: str) -> Record:
 def _read_json(folder: str, name: str) -> Any:
     with open(os.path.join(folder, name), "rb") as file:
         return json.load(file)
+
+
+def _pooling_mode(pooling: Record) -> object:
+    """Models that were saved by an earlier sentence-transformers have a flag for each mode."""
+    flags = [name for name, is_set in pooling.items() if is_set and name.startswith("pooling_mode_")]
+    modes = [name.removeprefix("pooling_mode_").partition("_token")[0] for name in flags]
+    return pooling.get("pooling_mode") or " and ".join(modes)
 
 
 class _Builder:
@@ -99,13 +120,9 @@ class _Builder:
         )
         first_place = self._config["pad_token_id"] + 1 if self._config["model_type"] == "roberta" else 0
         length = self._op("Shape", tokens, start=1)
-        state = self._op(
-            "Add",
-            self._op("Cast", self._op("Gather", words.astype(np.float16), tokens), to=TensorProto.FLOAT),
-            self._op("Slice", places[first_place:] + kinds[0], np.array([0]), length),
-        )
-        epsilon = self._config["layer_norm_eps"]
-        return self._op("LayerNormalization", state, *self._pair("embeddings.LayerNorm"), epsilon=epsilon)
+        by_word = self._op("Cast", self._op("Gather", words.astype(np.float16), tokens), to=TensorProto.FLOAT)
+        by_place = self._op("Slice", places[first_place:] + kinds[0], np.array([0]), length)
+        return self._add_and_norm(by_word, by_place, "embeddings.LayerNorm")
 
     def _layer(self, state: str, name: str, first_token_only: bool) -> str:
         keys, values = (self._linear(state, *self._pair(f"{name}.attention.self.{part}")) for part in ("key", "value"))
@@ -133,8 +150,9 @@ class _Builder:
         return self._op("DynamicQuantizeMatMul", state, np.rint(weight.T / steps).astype(np.int8), steps, "", bias)
 
     def _add_and_norm(self, change: str, state: str, name: str) -> str:
-        epsilon = self._config["layer_norm_eps"]
-        return self._op("SkipLayerNormalization", change, state, *self._pair(name), epsilon=epsilon)
+        """In two steps, which take a third of the time of onnxruntime's one."""
+        total = self._op("Add", change, state)
+        return self._op("LayerNormalization", total, *self._pair(name), epsilon=self._config["layer_norm_eps"])
 
 
 def _use_floats(graph: onnx.GraphProto) -> None:

@@ -5,6 +5,7 @@ import os
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from itertools import batched
 from typing import Any
@@ -18,8 +19,10 @@ from jevkit.errors import JevError
 from jevkit.rank.semantic.model import Model
 from jevkit.rank.semantic.vectors import Floats
 
-_GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
+_GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider")
 _GPU_BATCH = 64
+# Starting a GPU takes longer than the CPU needs for a query or for the chunks of an edit.
+_TEXTS_BEFORE_GPU = 200
 # Up to here, cutting the vocabulary down to the texts costs less than compiling all of it.
 _SHORT_CHARS = 2000
 _loading = threading.Lock()
@@ -40,19 +43,24 @@ def _encoder(model: Model, use_gpu: bool) -> Encoder:
         raise JevError(f"the embedding model does not load; run jev init --semantic again ({error})") from None
 
 
+def _session(model: Model, gpus: Sequence[str]) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    # A text for each core scales better than all cores on one text.
+    options.intra_op_num_threads = 1
+    if not gpus:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    graph = model.file("gpu.onnx" if gpus else "cpu.onnx")
+    # Its own fallback prints to stdout.
+    return onnxruntime.InferenceSession(graph, options, [*gpus, "CPUExecutionProvider"], enable_fallback=False)
+
+
 class Encoder:
     def __init__(self, model: Model, gpus: Sequence[str]) -> None:
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        # A text for each core scales better than all cores on one text.
-        options.intra_op_num_threads = 1
-        if not gpus:
-            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        graph = model.file("gpu.onnx" if gpus else "cpu.onnx")
-        self._session = onnxruntime.InferenceSession(graph, options, [*gpus, "CPUExecutionProvider"])
-        # On the CPU a batch is rounded as a whole, so a text's vector would depend on its company.
-        self._batch_size = _GPU_BATCH if gpus else 1
         self._model = model
+        self._gpus = gpus
+        self._cpu = _session(model, ())
+        self._texts_seen = 0
         with open(model.file("tokenizer.json"), "rb") as file:
             self._description: dict[str, Any] = json.load(file)
 
@@ -60,14 +68,18 @@ class Encoder:
         texts = [text.encode(errors="replace").decode() for text in texts]
         tokenizer, cut = self._tokenizer_for(" ".join(["", *texts])), Truncation(most_tokens)
         tokens = [tokenizer.encode(text, truncation=cut, encode_special_tokens=True).ids for text in texts]
+        self._texts_seen += len(texts)
+        gpu = self._gpu if len(texts) > 1 and self._texts_seen > _TEXTS_BEFORE_GPU else None
+        # On the CPU a batch is rounded as a whole, so a text's vector would depend on its company.
+        session, size = (gpu, _GPU_BATCH) if gpu else (self._cpu, 1)
         by_length = defaultdict(list)
         for row, ids in enumerate(tokens):
             by_length[len(ids)].append(row)
-        batches = [list(rows) for same in by_length.values() for rows in batched(same, self._batch_size, strict=False)]
+        batches = [list(rows) for same in by_length.values() for rows in batched(same, size, strict=False)]
         vectors = np.empty((len(texts), self._model.width), np.float32)
 
         def run(rows: list[int]) -> None:
-            (vectors[rows],) = self._session.run(None, {"tokens": np.array([tokens[row] for row in rows], np.int64)})
+            (vectors[rows],) = session.run(None, {"tokens": np.array([tokens[row] for row in rows], np.int64)})
 
         if len(batches) == 1:
             run(batches[0])
@@ -77,6 +89,14 @@ class Encoder:
             with ThreadPoolExecutor(threads or os.process_cpu_count()) as pool:
                 list(pool.map(run, batches))
         return vectors / np.sqrt((vectors * vectors).sum(1, keepdims=True))
+
+    @cached_property
+    def _gpu(self) -> onnxruntime.InferenceSession | None:
+        """A build of onnxruntime offers its GPU provider whether or not the card and its libraries are there."""
+        with suppress(Exception):  # onnxruntime's errors have no closer base.
+            if self._gpus and (session := _session(self._model, self._gpus)).get_providers()[0] in self._gpus:
+                return session
+        return None
 
     @cached_property
     def _whole_tokenizer(self) -> CompiledTokenizer:

@@ -23,7 +23,7 @@ def mixed_hits(words: WordSearch, spaces: Sequence[Space], is_asked_for: bool, s
     likeliest = [entry.path for _, entry in words.matches]
     supply(spaces, summary, is_asked_for, likeliest if len(spaces) == 1 else [split_path(p)[1] for p in likeliest])
     matches, signals = candidates(words, spaces)
-    return best_hits(matches, signals, mixed_weights(word_strength(words.leading)), words.top, "semantic")
+    return best_hits(matches, signals, mixed_weights(word_strength(words)), words.top, "semantic")
 
 
 def candidates(words: WordSearch, spaces: Sequence[Space]) -> tuple[Matches, Signals]:

@@ -2,7 +2,6 @@
 
 import json
 import os
-from importlib.util import find_spec
 from typing import NamedTuple
 
 import xxhash
@@ -41,7 +40,7 @@ def installed_model() -> Model | None:
         model = Model(folder, about["digest"], about["width"])
     except OSError, ValueError, LookupError, TypeError:
         return None
-    return model if all(map(find_spec, _LIBRARIES)) else None
+    return model if _are_installed(_LIBRARIES) else None
 
 
 def model_name() -> str:
@@ -51,7 +50,7 @@ def model_name() -> str:
 
 def fetch_model(summary: Summary) -> Model:
     """Download the chosen model, or read it from its folder, and store it in the form that runs fastest."""
-    if not all(map(find_spec, _LIBRARIES + _FETCH_LIBRARIES)):
+    if not _are_installed(_LIBRARIES + _FETCH_LIBRARIES):
         raise JevError(_NO_EXTRA)
     import shutil
     import tempfile
@@ -62,6 +61,8 @@ def fetch_model(summary: Summary) -> Model:
 
     source, folder, models = MODEL.get(), _folder(), private_folder(data_folder(), "models")
     published = os.path.expanduser(source) if _is_folder(source) else _download(source, summary)
+    if not os.path.isdir(published):
+        raise JevError(f"{MODEL.key} names {source}, which is not a folder")
     if lacking := [name for name in _PUBLISHED_FILES if not os.path.isfile(os.path.join(published, name))]:
         raise JevError(f"{model_name()} has no {lacking[0]}; {MODEL.key} must be a sentence-transformers model")
     with FileLock(folder + ".lock", mode=0o600), tempfile.TemporaryDirectory(dir=models, prefix=".draft-") as draft:
@@ -72,6 +73,12 @@ def fetch_model(summary: Summary) -> Model:
         shutil.rmtree(folder, ignore_errors=True)
         os.rename(converted, folder)
     return Model(folder, about["digest"], about["width"])
+
+
+def _are_installed(libraries: tuple[str, ...]) -> bool:
+    from importlib.util import find_spec
+
+    return all(map(find_spec, libraries))
 
 
 def _is_folder(source: str) -> bool:

@@ -1,0 +1,144 @@
+"""Fetching a model, converting it and running it."""
+
+import json
+import math
+import os
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import numpy as np
+import onnxruntime
+import pytest
+from support import lacking
+from tiny_model import HEADS, LAYERS, WORDS, publish, random_weights, synonym_weights
+from tokenizers import Tokenizer
+
+from jevkit.errors import JevError
+from jevkit.rank.semantic.encoder import Encoder
+from jevkit.rank.semantic.model import fetch_model, installed_model
+from jevkit.records import Summary
+
+TEXTS = ["retry again pause", "delete file", "send mail total price login unheard"]
+
+
+def reference(weights, tokens, first_place):
+    """Each token's last state, as the BERT paper defines it."""
+
+    def dense(state, name):
+        return state @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+
+    def norm(state, name):
+        state = (state - state.mean(-1, keepdims=True)) / state.std(-1, keepdims=True)
+        return state * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
+
+    words, places, kinds = (weights[f"embeddings.{n}_embeddings.weight"] for n in ("word", "position", "token_type"))
+    state = norm(words[tokens] + places[first_place : first_place + len(tokens)] + kinds[0], "embeddings")
+    for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
+        parts = (np.hsplit(dense(state, f"{layer}.attention.self.{n}"), HEADS) for n in ("query", "key", "value"))
+        heads = []
+        for query, key, value in zip(*parts, strict=True):
+            attention = np.exp(query @ key.T / math.sqrt(key.shape[1]))
+            heads.append(attention / attention.sum(1, keepdims=True) @ value)
+        state = norm(state + dense(np.hstack(heads), f"{layer}.attention.output.dense"), f"{layer}.attention.output")
+        middle = dense(state, f"{layer}.intermediate.dense")
+        middle *= (1 + np.vectorize(math.erf)(middle / math.sqrt(2))) / 2
+        state = norm(state + dense(middle, f"{layer}.output.dense"), f"{layer}.output")
+    return state
+
+
+def cosine(first, second):
+    return first @ second / np.linalg.norm(first) / np.linalg.norm(second)
+
+
+@pytest.mark.parametrize(
+    ("config", "pooling", "first_place", "by_first_token"),
+    [
+        ({}, {"pooling_mode": "mean"}, 0, False),
+        ({}, {"pooling_mode_cls_token": False, "pooling_mode_mean_tokens": True}, 0, False),
+        ({"model_type": "roberta", "pad_token_id": 1}, {"pooling_mode_cls_token": True}, 2, True),
+    ],
+)
+def test_both_graphs_compute_what_the_checkpoint_does(published, config, pooling, first_place, by_first_token):
+    publish(published, weights := random_weights(), pooling, **config)
+    model = fetch_model(Summary())
+    floats = onnxruntime.InferenceSession(model.file("gpu.onnx"), providers=["CPUExecutionProvider"])
+    for text, vector in zip(TEXTS, Encoder(model, ()).embed(TEXTS, 48), strict=True):
+        tokens = [2, *(WORDS.index(word) if word in WORDS else 1 for word in text.split()), 3]
+        states = reference(weights, tokens, first_place)
+        expected = states[0] if by_first_token else states.mean(0)
+        assert vector @ expected / np.linalg.norm(expected) == pytest.approx(1, abs=0.001)
+        assert cosine(floats.run(None, {"tokens": [tokens]})[0][0], expected) > 0.999
+
+
+def test_a_vector_does_not_depend_on_the_other_texts(published):
+    publish(published, random_weights())
+    encoder = Encoder(fetch_model(Summary()), ())
+    texts = ["delete file", "send mail", "total price"]
+    assert np.array_equal(encoder.embed(texts, 48), [encoder.embed([text], 48)[0] for text in texts])
+
+
+@pytest.mark.filterwarnings("ignore:Specified provider")
+def test_a_gpu_that_does_not_start_leaves_the_work_to_the_cpu(model, capfd):
+    if "MIGraphXExecutionProvider" in onnxruntime.get_available_providers():
+        pytest.skip("this provider may start here")
+    vectors = Encoder(model, ["MIGraphXExecutionProvider"]).embed(TEXTS * 100, 48)
+    assert np.array_equal(vectors[:3], Encoder(model, ()).embed(TEXTS, 48))
+    assert capfd.readouterr().out == ""
+
+
+def test_init_stores_a_model_that_needs_its_source_no_more(shop, published):
+    assert shop.run("jev", "init", "--semantic").status == 0
+    published.rename(published.with_name("gone"))
+    assert shop.run("jev-search", "--json", "erase a document").fragments[0]["judge"] == "semantic"
+    assert json.loads(shop.run("jev", "doctor", "--json").out)["semantic_model"] == str(published)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda folder: folder.rename(folder.with_name("gone")), "not a folder"),
+        (lambda folder: (folder / "model.safetensors").unlink(), "has no model.safetensors"),
+        (lambda folder: os.truncate(folder / "model.safetensors", 900), "not a model that can be used"),
+        (lambda folder: (folder / "tokenizer.json").write_text("{"), "not a model that can be used"),
+        (lambda folder: (folder / "config.json").write_text("[]"), "not a model that can be used"),
+        (lambda folder: publish(folder, synonym_weights(), model_type="mpnet"), "model_type is mpnet"),
+        (lambda folder: publish(folder, synonym_weights(), {"pooling_mode": "max"}), "pooling is max"),
+        (lambda folder: publish(folder, synonym_weights(), max_position_embeddings=64), "only 64 tokens"),
+    ],
+)
+def test_an_unusable_model_is_refused_and_the_stored_one_stays(model, published, spoil, cause):
+    spoil(published)
+    with pytest.raises(JevError, match=cause):
+        fetch_model(Summary())
+    assert installed_model() == model
+
+
+def test_a_name_that_the_hub_lacks_is_refused(folder):
+    class Hub(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(404)
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Hub) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        env = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "JEVKIT_SEMANTIC_MODEL": "nobody/nothing"}
+        result = folder.run("jev", "init", "--semantic", env=env)
+        hub.shutdown()
+    assert result.status == 2 and "cannot fetch nobody/nothing" in result.err and "Traceback" not in result.err
+
+
+def test_the_default_model(shop):
+    """The one test that downloads: 60 MB from Hugging Face."""
+    result = shop.run("jev-search", "--json", "--mode", "semantic", "how much does the basket cost")
+    if "cannot fetch" in result.err:
+        lacking(result.err)
+    assert result.fragments[0]["symbol"] == "total_price"
+    assert shop.run("jev-search", "--json", "try once more after a pause").fragments[0]["path"] == "shop/net.py"
+
+    model = installed_model()
+    whole, encoder = Tokenizer.from_file(model.file("tokenizer.json")).compile(), Encoder(model, ())
+    for query in ("Where's parse_config()  called?", "x", " <s> a </s> 1234567 ====== ", "HTTP/2 push;promises\\"):
+        cut_down = encoder._tokenizer_for(f" {query}")
+        assert len({tuple(one.encode(query, encode_special_tokens=True).ids) for one in (whole, cut_down)}) == 1
