@@ -1,19 +1,26 @@
 """An answer that fits a byte budget: the best hits in full, then other likely places, then what was covered."""
 
+import re
 from collections.abc import Iterator
 from typing import Protocol
 
 from jevkit.records import NOTHING_FOUND, Record
+from jevkit.render.quotes import quotes
 from jevkit.render.report import Report
 from jevkit.search.excerpts import is_complete, widened
 
 # A ranked answer shows only the best few, even where more would fit.
 MOST_EXCERPTS = 8
-MOST_PLACES = 10
+MOST_PLACES = 20
 RELEVANT = 0.5
-_PLACE_BYTES = 70
+_PLACE_BYTES = 120
+# A sixth of the budget lists ten more places, and seldom costs the excerpt that was wanted (tools/answers.py).
+_PLACES_SHARE = 6
 _PACK_LINE_BYTES = 50
+_ABSENT_CHARACTERS = 60
 _JUDGES = {"lexical": "words", "semantic": "words and meaning", "jev": "Jev"}
+
+type Numbered = list[tuple[int, Record]]
 
 
 class Style(Protocol):
@@ -27,24 +34,14 @@ class Style(Protocol):
 
 def write_answer(report: Report, style: Style) -> str:
     fragments = _to_show(report)
+    # What is read from a pack keeps the number that it had in the first answer.
+    numbered = [(fragment.get("item", position), fragment) for position, fragment in enumerate(fragments, 1)]
     footer = style.remark(coverage_line(report, bool(fragments)))
     room = report.budget_bytes - style.size(footer) - _PACK_LINE_BYTES
-    reserved = min(_PLACE_BYTES * min(len(fragments) - 1, MOST_PLACES // 2), room // 8)
-    excerpts = _Excerpts(report, style, room - reserved)
-    for number, fragment in enumerate(fragments, 1):
-        excerpts.offer(number, fragment)
-    parts, room = excerpts.parts, excerpts.room + reserved
-    left_out = [(number, fragment) for number, fragment in enumerate(fragments, 1) if not excerpts.holds(fragment)]
-    title = style.remark(
-        ("Other likely places:" if parts else "Nearest places:") if _is_ranked(report, fragments[:1]) else "Also:"
-    )
-    places: list[str] = []
-    for number, fragment in left_out[:MOST_PLACES]:
-        line = ("" if places else title) + style.place(f"{number}. {_heading(fragment)}")
-        if (room := room - style.size(line)) < 1:
-            break
-        places.append(line)
-    parts += [*places, "\n"] if places else []
+    excerpts = _excerpts(report, style, numbered, room)
+    left_out = [(number, fragment) for number, fragment in numbered if not excerpts.holds(fragment)]
+    title = "Other likely places:" if excerpts.parts else "Nearest places:"
+    places = _places(report, style, left_out, title if _is_ranked(report, fragments[:1]) else "Also:", excerpts.room)
     if left_out or excerpts.is_cut:
         marked = [
             _bare(fragment) | {"shown": excerpts.holds(fragment) and not excerpts.is_cut} for fragment in fragments
@@ -52,7 +49,35 @@ def write_answer(report: Report, style: Style) -> str:
         pack = report.save_pack(marked) if report.save_pack else None
         more = f"{len(left_out) or 1} not shown in full"
         footer += style.remark(f"{more}: jev expand {pack}" if pack else f"{more}: raise --budget-bytes")
-    return "".join(parts) + footer
+    return "".join(excerpts.parts) + places + footer
+
+
+def _excerpts(report: Report, style: Style, numbered: Numbered, room: int) -> _Excerpts:
+    """As many as fit, keeping some of the room for a list of the rest if there will be one."""
+    may_all_fit = sum(len(fragment["text"]) for _, fragment in numbered) < room
+    for reserved in [0] * may_all_fit + [min(_PLACE_BYTES * (len(numbered) - 1), room // _PLACES_SHARE)]:
+        excerpts = _Excerpts(report, style, room - reserved)
+        for number, fragment in numbered:
+            excerpts.offer(number, fragment)
+        excerpts.room += reserved
+        if all(excerpts.holds(fragment) for _, fragment in numbered):
+            break
+    return excerpts
+
+
+def _places(report: Report, style: Style, left_out: Numbered, title: str, room: int) -> str:
+    left_out = left_out[:MOST_PLACES]
+    query = str(report.summary.get("details", {}).get("query", ""))
+    lines, room = [], room - style.size(style.remark(title)) - 1
+    for (number, fragment), quote in zip(left_out, quotes(query, [fragment for _, fragment in left_out]), strict=True):
+        heading = f"{number}. {_heading(fragment)}"
+        # Where the quote does not fit, the place alone still may.
+        choices = map(style.place, [f"{heading}  {quote}"] * bool(quote) + [heading])
+        if not (line := next((line for line in choices if style.size(line) <= room), "")):
+            break
+        lines.append(line)
+        room -= style.size(line)
+    return style.remark(title) + "".join(lines) + "\n" if lines else ""
 
 
 def _to_show(report: Report) -> list[Record]:
@@ -108,7 +133,7 @@ class _Excerpts:
             self._hits += 1
             for helper in fragment.get("helpers", ()):
                 if not self.holds(helper) and self.room > self._report.budget_bytes // 3:
-                    self._add(f"Called by {number}:", helper)
+                    self._add(f"Called by {number}:", _as_called(helper, fragment))
         elif not self.parts:
             self.is_cut = any(self._add(f"{number}.", shorter) for shorter in _shortened(fragment))
 
@@ -122,6 +147,13 @@ class _Excerpts:
         self.parts.append(written)
         self._shown.append(fragment)
         return True
+
+
+def _as_called(helper: Record, caller: Record) -> Record:
+    """Small neighbours share a fragment that bears the largest one's name, and the call may be to another."""
+    names = [helper.get("symbol", "").rpartition(".")[2], *helper.get("defines", ())]
+    called = next((name for name in names if re.search(rf"\b{re.escape(name)}\(", caller["text"])), names[0])
+    return helper if called == names[0] else helper | {"symbol": called}
 
 
 def _shortened(fragment: Record) -> Iterator[Record]:
@@ -174,6 +206,12 @@ def coverage_line(report: Report, has_fragments: bool) -> str:
         sentences.append("Jev judged nothing relevant." if has_fragments else "Nothing found.")
     elif details.get("match") == "weak" and details.get("judge") != "jev":
         sentences.append("Weak match: try the code's own words, or --terms.")
+    elif counts.get("fragments") == 0 and report.fail_above is None:
+        sentences.append("No fragments.")
+    # Under a good answer, only a missing name is news: the hits merely resemble it.
+    missed = details["absent"] if isinstance(details.get("absent"), list) else []
+    if absent := [word for word in map(str, missed) if sentences or re.search("_|[a-z][A-Z]", word)]:
+        sentences.append(f"No file has the word{'s' * (len(absent) > 1)} {', '.join(absent)[:_ABSENT_CHARACTERS]}.")
     facts = []
     if "files" in counts:
         excluded = sum(summary.get("excluded", {}).values())
@@ -184,7 +222,7 @@ def coverage_line(report: Report, has_fragments: bool) -> str:
         facts.append(f"{counts['judged']:,.0f} of {counts['judged'] + counts.get('unjudged', 0):,.0f} fragments judged")
     facts.append("complete" if summary["complete"] else f"PARTIAL ({', '.join(map(str, summary['stops']))})")
     sentences.append("Coverage: " + ", ".join(facts) + ".")
-    if judge := _JUDGES.get(details.get("judge")):
+    if judge := _JUDGES.get(str(details.get("judge"))):
         cost = f" for about ${counts['cost']:.4f}" if counts.get("cost") else ""
         sentences.append(f"Ranked by {judge}{cost}" + (f": {details['why']}." if details.get("why") else "."))
     return " ".join(sentences)
