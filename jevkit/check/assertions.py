@@ -9,6 +9,8 @@ from jevkit.records import Record
 UNPROVABLE = "unprovable"
 # The path of "this file".
 CITED_FILE = "<the cited file>"
+# The last part of the subject in "the constructor of `Session`", whatever the language calls it.
+CONSTRUCTOR = "<constructor>"
 
 
 class Assertion(NamedTuple):
@@ -38,6 +40,8 @@ class Assertion(NamedTuple):
     refutable: bool = True
     # False when the subject may be a word of English, as in "Caching is implemented in a.py".
     is_name: bool = True
+    # The quotation is given as all of a line or a statement, which `return x` is not of `return x + 1`.
+    is_entire: bool = False
 
     def negated(self) -> Assertion:
         return self._replace(expect="absent" if self.expect == "present" else "present")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from jevkit.check.assertions import Assertion
@@ -21,6 +22,12 @@ _COMPUTED_CALL = (
 )
 _COMPUTED_IN = {"ruby": r"\bsend\b", "elixir": r"\bapply\(", "bash": r"(?m)\btrap\b|^\s*\"?\$", "c": r"\b[A-Z_]{3,}\("}
 _COMPUTED_IN["cpp"] = _COMPUTED_IN["c"]
+# What calls the function that it is given, as a loop or a branch runs its body.
+_RUNNERS = (
+    "each|each_with_index|each_with_object|each_pair|times|for_?[eE]ach|(?:flat_?|filter_)?[mM]ap|filter|select|reduce"
+    "|fold|find|some|every|any|all|sort|sorted|sort_by|array_map|array_filter|usort|let|also|tap|synchronized?"
+    "|then|catch|finally|and_then|or_else|map_err|unwrap_or_else|ok_or_else|with|withLock|Promise"
+)
 _DEFERRED = r"\b(?:defer|errdefer|go|async|finally|else|case|catch|except|match|switch|when|for|while|loop|if)\b"
 
 
@@ -65,13 +72,36 @@ def _body(code: Code, function: Definition) -> Span:
     return listed[-1].end_byte if listed else code.name_position(function) + 1, function.span[1]
 
 
-def _own_calls(subject: Subject, callee: str) -> list[tuple[Reference, Excerpt]]:
+def _is_run(code: Code, inner: Definition) -> bool:
+    """Whether a function is called where it is written, or handed straight to something that is known to call it."""
+    node = code.node(*inner.span)
+    for _ in range(4):
+        if not (holder := node.parent):
+            break
+        if re.fullmatch(r"call|new_expression|\w*(?:invocation|function_call|call)(?:_expression)?", holder.type):
+            written = code.text(holder.start_byte, inner.span[0])
+            if not written.strip("( "):
+                return code.source[node.end_byte : holder.end_byte].lstrip().startswith(b"(")
+            head = code.text(holder.start_byte, node.start_byte)
+            return bool(re.search(rf"(?<!\w)(?:{_RUNNERS})\s*(?:\([^()]*\)\s*)?$", head[-200:]))
+        if not re.search("argument|parenthesized|lambda|call_suffix", holder.type):
+            break
+        node = holder
+    return False
+
+
+def _own_calls(subject: Subject, callee: str, in_callbacks: bool = False) -> list[tuple[Reference, Excerpt]]:
     """The cited calls that the function makes itself. One in a function inside it may never run."""
     code, function = subject.code, subject.definition
+
+    def is_own(call: Reference) -> bool:
+        inside = takewhile(lambda each: each != function, code.around(call.position))
+        return all(in_callbacks and _is_run(code, each) for each in inside)
+
     return [
         (call, line)
         for call in _calls_to(code, callee, _body(code, function))
-        if next(code.around(call.position), None) == function
+        if is_own(call)
         and (line := subject.view.shows(subject.file, call.line, call.line))
         # `other.close()` inside `close` is no recursion.
         and (call.name != function.name or _is_recursion(code, call, function, callee))
@@ -119,7 +149,7 @@ def prove_calls(view: View, assertion: Assertion) -> Outcome:
         code, function = subject.code, subject.definition
         if not subject.is_callable or "declaration" in function.flags:
             return doubt(f"{subject} is not a function with a body")
-        if made := _own_calls(subject, callee):
+        if made := _own_calls(subject, callee, assertion.manner != "directly"):
             made = [(call, line) for call, line in made if _is_made_so(subject, call, assertion)]
             if not made:
                 return doubt(f"{subject} calls `{callee}`, but not plainly in that way")

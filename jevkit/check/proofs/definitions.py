@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from jevkit.check.assertions import CITED_FILE, Assertion
+from jevkit.check.assertions import CITED_FILE, CONSTRUCTOR, Assertion
 from jevkit.check.files import Excerpt, File
 from jevkit.check.proofs.view import Outcome, Subject, View, about, doubt, is_kind, is_prose, namesakes, split_name
 from jevkit.syntax.facts.model import last_name
 
 # Where a class lists all of its members.
 _CLOSED_CLASSES = ("python", "java")
+_NOT_INHERITED = frozenset(("implements", "include", "prepend", "extend", "with", "use"))
 
 
 def prove_defined(view: View, assertion: Assertion) -> Outcome:
@@ -93,6 +94,8 @@ def _may_define(file: File, name: str, start: int = 1, end: int | None = None) -
 def _not_here(view: View, inside: View, assertion: Assertion) -> Outcome:
     *owners, name = split_name(assertion.subject)
     unknown = doubt(f"{view.name} shows no definition of `{assertion.subject}`")
+    if name == CONSTRUCTOR:
+        return unknown
     if not assertion.is_name:
         return _defined_elsewhere(view, assertion) or unknown
     if view.is_closed:
@@ -171,12 +174,13 @@ def prove_extends(view: View, assertion: Assertion) -> Outcome:
                 line = subject.view.shows(subject.file, definition.line, max(definition.line, base.line))
                 if base.role != "inherit" or base.name != name or next(code.around(base.position)) != definition:
                     continue
-                is_inherited = not {"implements", "include", "prepend", "extend", "with", "use"} & set(
+                joined_by = _NOT_INHERITED.intersection(
                     code.text(code.name_position(definition), base.position).split()
                 )
+                is_inherited = joined_by == ({assertion.manner} if assertion.manner == "implements" else set())
                 is_meant = not owners or (code.qualifier(base.position) or "").split(".")[-len(owners) :] == owners
                 if line and is_inherited and is_meant and code.language != "go":
-                    return Outcome(True, f"{subject} extends `{assertion.name}`", [line])
+                    return Outcome(True, f"{subject} {assertion.manner or 'extends'} `{assertion.name}`", [line])
         return doubt(f"the header of {subject} does not plainly extend `{assertion.name}`")
 
     return about(view.within(assertion.path), assertion, extends)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Collection
+from itertools import dropwhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from jevkit.check.assertions import Assertion
 from jevkit.check.files import Excerpt
 from jevkit.check.proofs.literals import literal, same_value
-from jevkit.check.proofs.view import Outcome, Subject, View, about, doubt
+from jevkit.check.proofs.view import Outcome, Subject, View, about, constructors, doubt
 
 if TYPE_CHECKING:
     from jevkit.check.code import Span, Written
@@ -40,6 +41,9 @@ class Signature(NamedTuple):
 
 def _about_signature(view: View, assertion: Assertion, prove: Callable[[Signature], Outcome]) -> Outcome:
     def read(subject: Subject) -> Outcome:
+        # What a class takes may also be its type's parameters, so that must be said with a name.
+        if assertion.name and len(made := constructors(subject)) == 1:
+            subject = made[0]
         code, function = subject.code, subject.definition
         if not subject.is_callable or (written := code.parameters(function)) is None:
             return doubt(f"the parameters of {subject} cannot be read")
@@ -66,7 +70,7 @@ def reassigned(subject: Subject, name: str, span: Span, but: Collection[int] = (
 
 def prove_parameters(view: View, assertion: Assertion) -> Outcome:
     def prove(signature: Signature) -> Outcome:
-        answers = {_has_names(signature, assertion), _has_count(signature, assertion.total)}
+        answers = {_has_names(signature, assertion), _has_count(signature, assertion.total, assertion.manner)}
         return signature.outcome(False if False in answers else None if None in answers else True)
 
     return _about_signature(view, assertion, prove)
@@ -84,9 +88,11 @@ def _has_names(signature: Signature, assertion: Assertion) -> bool | None:
     return False if all(names) else None
 
 
-def _has_count(signature: Signature, count: int | None) -> bool | None:
+def _has_count(signature: Signature, count: int | None, sort: str) -> bool | None:
     total = len(signature.parameters)
     required = sum(parameter.kind == "plain" for parameter in signature.parameters)
+    if count is not None and sort:
+        return _has_count_of(signature, count, sort, required)
     if count is None or (count == total and not signature.is_open):
         return True
     # People count with self or without it, and with optional parameters or without them. Nobody calls some "none".
@@ -95,10 +101,23 @@ def _has_count(signature: Signature, count: int | None) -> bool | None:
     return False if is_too_few or is_too_many else None
 
 
+def _has_count_of(signature: Signature, count: int, sort: str, required: int) -> bool | None:
+    """Never false, since people draw the line between the sorts in different places."""
+    code, total = signature.subject.code, len(signature.parameters)
+    if signature.is_open or code.language in ("javascript", "lua", "ruby"):
+        return None
+    if sort == "positional":
+        return (count == required == total and "*" not in signature.header.text) or None
+    is_plain = all(each.kind in ("plain", "optional") for each in signature.parameters)
+    return (is_plain and count == (required if sort == "required" else total - required)) or None
+
+
 def prove_parameter(view: View, assertion: Assertion) -> Outcome:
     name = assertion.name.lstrip("*.$&")
 
     def prove(signature: Signature) -> Outcome:
+        if assertion.text:
+            return signature.outcome(_is_received_so(signature, assertion))
         if name not in signature.names:
             return signature.outcome(_may_take(signature, name, assertion))
         at = signature.names.index(name)
@@ -113,6 +132,17 @@ def prove_parameter(view: View, assertion: Assertion) -> Outcome:
         return signature.outcome(False if False in answers else None if None in answers else True, remark)
 
     return _about_signature(view, assertion, prove)
+
+
+def _is_received_so(signature: Signature, assertion: Assertion) -> bool | None:
+    """`self`, `&self` or `&mut self`. The first is also said loosely of the others."""
+    code = signature.subject.code
+    if signature.receiver != ["self"] or assertion.position not in (None, 1):
+        return None
+    written = code.text(*code.parameter_list(signature.subject.definition)[1].byte_range)
+    if written == assertion.text:
+        return True
+    return False if {written, assertion.text} == {"&self", "&mut self"} else None
 
 
 def _may_take(signature: Signature, name: str, assertion: Assertion) -> bool | None:
@@ -151,13 +181,30 @@ def _has_default(signature: Signature, parameter: Written, claimed: str) -> bool
     if not claimed:
         return True
     if not parameter.default:
-        return None
+        return same_value(claimed, fallback) if (fallback := _fallback(signature, parameter.name)) else None
     if (holds := same_value(claimed, parameter.default)) is not False:
         return holds
     # The header's default may be a marker that the body replaces with the real one.
     is_marker = literal(parameter.default) in (("null", None), ("number", -1))
     is_in_body = f" or {claimed}" in signature.subject.code.text(*signature.body).replace("||", "or")
-    return None if is_marker or is_in_body or reassigned(signature.subject, parameter.name, signature.body) else False
+    code = signature.subject.code
+    members = [at for at in code.mentions(parameter.name, signature.body) if code.qualifier(at) is not None]
+    is_replaced = is_in_body or reassigned(signature.subject, parameter.name, signature.body, members)
+    return None if is_marker or is_replaced else False
+
+
+def _fallback(signature: Signature, name: str) -> str:
+    """The 10 of `size = size || 10`, when that opens the body of a function in JavaScript or Lua."""
+    code, word = signature.subject.code, re.escape(name)
+    if not (code.is_script or code.language == "lua") or not signature.subject.whole:
+        return ""
+    body = code.text(*signature.body)
+    # Only other such lines may come first, so that no branch or earlier use is in the way.
+    found = re.match(
+        rf"\s*{{?(?:\s*\w+ = \w+ (?:\|\||\?\?|or) .+\n)*?\s*{word} = {word} (?:\|\||\?\?|or) ([^;\n]+);?\n", body
+    )
+    rest = signature.body[0] + len(found[0].encode()) if found else 0
+    return found[1] if found and not reassigned(signature.subject, name, (rest, signature.body[1])) else ""
 
 
 def _is_type(claimed: str, declared: str) -> bool | None:
@@ -175,6 +222,15 @@ def _is_passed_so(signature: Signature, parameter: Written, manner: str) -> bool
         case "required" | "no default":
             # Elsewhere an argument may be left out though it has no default, and the body may give it one.
             return False if parameter.default else True if is_python and parameter.kind == "plain" else None
+        case "variadic":
+            return parameter.kind == "rest" or None
+        case "*" | "**" | "...":
+            return bool(re.search(rf"(?<![*.]){re.escape(manner + parameter.name)}\b", signature.header.text)) or None
+        case "keyword-only":
+            listed = signature.subject.code.parameter_list(signature.subject.definition)
+            written = [signature.subject.code.text(*node.byte_range) for node in listed]
+            after_star = dropwhile(lambda text: not re.match(r"\*(?!\*)", text), written)
+            return (is_python and any(re.match(rf"{parameter.name}\b", text) for text in after_star)) or None
         case "keyword":
             # Some would say so only of one that has a default.
             return True if is_python and parameter.default and "/" not in signature.header.text else None

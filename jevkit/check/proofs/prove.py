@@ -12,6 +12,7 @@ _PROVERS: dict[str, Callable[[View, Assertion], Outcome]] = {
     "contains": quotations.prove_contains,
     "calls": calls.prove_calls,
     "calls_in_order": calls.prove_calls_in_order,
+    "raises": quotations.prove_raises,
     "only_caller": calls.prove_only_caller,
     "parameters": parameters.prove_parameters,
     "parameter": parameters.prove_parameter,

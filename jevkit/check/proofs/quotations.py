@@ -8,6 +8,8 @@ from jevkit.check.files import Excerpt, File, Occurrence, flatten
 from jevkit.check.proofs.view import Outcome, Subject, View, about, doubt
 
 _IGNORED_IN_A_NEAR_MISS = str.maketrans("", "", " \t\n\"'`\\;,")
+# A function with one of these may catch what it raises.
+_HANDLERS = ("try", "rescue", "catch", "suppress", "recover")
 
 
 def prove_contains(view: View, assertion: Assertion) -> Outcome:
@@ -57,8 +59,11 @@ def _shown(view: View, file: File, start: int, end: int) -> list[Excerpt]:
 def _search(excerpts: list[Excerpt], assertion: Assertion, where: str, is_whole: bool) -> Outcome:
     text = assertion.text
     found = list(_occurrences(excerpts, text))
-    if exact := [line for line, at in found if at.is_whole and _is_in_setting(line.file, at, assertion.manner)]:
+    in_setting = [(line, at) for line, at in found if at.is_whole and _is_in_setting(line.file, at, assertion.manner)]
+    if exact := [line for line, at in in_setting if not assertion.is_entire or _is_entire(line, at, assertion)]:
         return Outcome(True, f"the text is at {exact[0]}", exact)
+    if in_setting:
+        return doubt(f"the text is at {in_setting[0][0]}, but as part of something longer", in_setting[0][0])
     if found:
         line, at = found[0]
         how = (
@@ -79,7 +84,18 @@ def _occurrences(excerpts: list[Excerpt], text: str) -> Iterator[tuple[Excerpt, 
             yield excerpt._replace(start=at.start, end=at.end), at
 
 
+def _is_entire(lines: Excerpt, at: Occurrence, assertion: Assertion) -> bool:
+    """Whether nothing but punctuation, a comment or another statement is beside the text."""
+    flat, text = flatten(lines.text), flatten(assertion.text)
+    before, after = flat[: at.offset].rstrip(), flat[at.offset + len(text) :]
+    if assertion.manner == "condition":
+        return bool(re.search(r"\b(?:if|elif|unless|while) ?\(?$", before) and re.match(r"\)?(?: ?[{:]|$)", after))
+    starts = not before or re.search(r"[;{}]$|\belse$|\b(?:const|let|var|val|local)$", before)
+    return bool(starts and (text.endswith((";", "{")) or re.match(r";|(?:[,:]| ?[{}])?(?:$| (?:#|//|/\*|--))", after)))
+
+
 def _is_in_setting(file: File, at: Occurrence, manner: str) -> bool:
+    manner = "statement" if manner == "condition" else manner
     if manner not in ("code", "statement", "comment") or not (code := file.code):
         return manner != "comment"
     line = file.lines[at.start - 1]
@@ -140,3 +156,24 @@ def _at_edge(subject: Subject, assertion: Assertion) -> Outcome:
     if " ".join(edge).rstrip(";") == flatten(assertion.text).rstrip(";"):
         return outcome
     return doubt(f"{subject} has the text, but not plainly as its {assertion.manner}")
+
+
+def prove_raises(view: View, assertion: Assertion) -> Outcome:
+    """Never false, since anything that the function calls may raise it."""
+    error = re.escape(assertion.name) + r"\b(?!\.)" if assertion.name else r"[\w.\\]+"
+    statement = r"panic!?" if assertion.manner == "panics" else rf"(?:raise|throw(?: new)?) \\?{error}"
+    message = rf"""[(,]\s*(["']){re.escape(assertion.text)}\1\s*(?:[,)]|$)""" if assertion.text else ""
+    pattern = re.compile(statement + message, re.MULTILINE)
+
+    def raises(subject: Subject) -> Outcome:
+        code, function = subject.code, subject.definition
+        if subject.is_callable and subject.whole and not any(code.has(word, function.span) for word in _HANDLERS):
+            for at in (at for word in ("raise", "throw", "panic") for at in code.mentions(word, function.span)):
+                is_own = code.setting(at) == "code" and next(code.around(at), None) == function
+                if is_own and (found := pattern.match(code.text(at, min(at + 1000, function.span[1])))):
+                    first = code.line_at(at)
+                    lines = subject.whole._replace(start=first, end=first + found[0].count("\n"))
+                    return Outcome(True, f"{subject} raises it at {lines}", [lines])
+        return doubt(f"{subject} does not plainly raise that")
+
+    return about(view.within(assertion.path), assertion, raises)

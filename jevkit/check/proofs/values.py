@@ -4,7 +4,7 @@ from jevkit.check.assertions import Assertion
 from jevkit.check.files import flatten
 from jevkit.check.proofs.literals import same_value
 from jevkit.check.proofs.parameters import prove_parameter, reassigned
-from jevkit.check.proofs.view import Outcome, Subject, View, about, doubt, namesakes, split_name
+from jevkit.check.proofs.view import Outcome, Subject, View, about, constructors, doubt, namesakes, split_name
 
 
 def prove_value(view: View, assertion: Assertion) -> Outcome:
@@ -32,13 +32,17 @@ def prove_default(view: View, assertion: Assertion) -> Outcome:
     view, name = view.within(assertion.path), split_name(assertion.name)[-1]
     parameter = assertion._replace(type="parameter", name=name, manner="default")
     owners = [subject for subject in namesakes(view, assertion.subject) if subject.header]
-    if any(owner.is_callable for owner in owners):
+    is_made_with = (
+        each.name == name for owner in owners for made in constructors(owner) for each in made.definition.parameters
+    )
+    if any(owner.is_callable for owner in owners) or any(is_made_with):
         return prove_parameter(view, parameter)
     full_name = ".".join(filter(None, (assertion.subject, assertion.name)))
     outcomes = [
         _value(variable, assertion.expression) if _holds_a_default(variable) else doubt(f"{variable} may be no default")
         for variable in namesakes(view, full_name)
-        if variable.header
+        # `self.port = port` only keeps the parameter.
+        if variable.header and variable.code.value(variable.definition) != name
     ]
     if full_name == name:
         functions = {

@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, NamedTuple
 
-from jevkit.check.assertions import CITED_FILE, Assertion
+from jevkit.check.assertions import CITED_FILE, CONSTRUCTOR, Assertion
 from jevkit.check.files import Excerpt, File, Files
-from jevkit.syntax.facts.model import CALLABLE_KINDS, CLASS_KINDS, Definition
+from jevkit.syntax.facts.model import CALLABLE_KINDS, CLASS_KINDS, Definition, last_name
 
 if TYPE_CHECKING:
     from jevkit.check.code import Code
@@ -130,6 +130,8 @@ class Subject(NamedTuple):
 def namesakes(view: View, subject: str) -> list[Subject]:
     """The definitions that a name may mean in the cited files, within the cited lines or not."""
     *owners, name = split_name(subject)
+    if name == CONSTRUCTOR:
+        return [made for owner in namesakes(view, ".".join(owners)) for made in constructors(owner)]
     found = []
     for file in view.cited_files:
         if name not in file.text or not (code := file.code) or not code.has(name):
@@ -145,6 +147,17 @@ def namesakes(view: View, subject: str) -> list[Subject]:
             if is_meant and definition.kind != "extension" and not is_shorthand:
                 found.append(Subject(view, file, code, definition))
     return found
+
+
+def constructors(owner: Subject) -> list[Subject]:
+    """Only where a class's body shows them all: elsewhere its header or an extension may hold another."""
+    is_closed = owner.code.is_script or owner.code.language in ("python", "java", "php", "ruby")
+    return [
+        owner._replace(definition=each)
+        for each in (owner.code.facts.definitions if owner.is_type and is_closed else ())
+        if (each.kind == "constructor" or each.name == "__init__")
+        and each.symbol.rpartition(".")[0] == owner.definition.symbol
+    ]
 
 
 def about(view: View, assertion: Assertion, prove: Callable[[Subject], Outcome]) -> Outcome:
@@ -201,6 +214,16 @@ def is_kind(subject: Subject, kind: str) -> bool | None:
             )
         case "async function":
             fits = is_function and "async" in keywords
+        case "nested function":
+            outer = next((each for each in code.around(definition.span[0]) if each != definition), None)
+            fits = is_function and outer is not None and outer.kind in CALLABLE_KINDS
+        case "static method" | "class method" | "property":
+            decorators = [each.strip() for each in subject.file.lines[definition.start - 1 : definition.line]]
+            is_static = kind == "static method" and definition.kind == "method" and "static" in keywords
+            fits = is_function and (is_static or "@" + kind.replace(" ", "") in decorators)
+        case "exception":
+            names = (definition.name, *map(last_name, definition.bases))
+            fits = subject.is_type and any(name.endswith(("Error", "Exception")) for name in names)
         case "type":
             fits = subject.is_type or definition.kind == "type"
         case "variable":

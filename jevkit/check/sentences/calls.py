@@ -1,13 +1,15 @@
 """Sentences on what a function calls."""
 
 import re
+from itertools import pairwise
 
 from jevkit.check.assertions import Assertion
 from jevkit.check.sentences.grammar import about, rule, unprovable
-from jevkit.check.sentences.phrases import CITED_LINES, NotUnderstood, Sentence, items, match
+from jevkit.check.sentences.phrases import MARK, NotUnderstood, Sentence, items, match, without_body
+from jevkit.check.sentences.synonyms import CITED_LINES
 
 _CUES = "caller callers call calls calling called invoke invokes invoking invoked delegate delegates"
-_CALLS = "(?:(?:calls?|invokes?)(?: into)?|delegates? to|(?:makes?|contains?|has|have) (?:a |any )?calls? to)"
+_CALLS = "(?:(?:calls?|invokes?)(?: into)?|delegates? to|(?:makes?|contains?|includes?|has|have) (?:a |any )?calls? to)"
 _CALLED = "(?:called|invoked)"
 _IN = "(?:in|inside|within)"
 
@@ -19,18 +21,24 @@ def _call(sentence: Sentence, words: str, directly: str = "") -> list[Assertion]
             Assertion("calls", callee=written[1]),
             Assertion("contains", text=written[0], manner="statement", refutable=False),
         ]
-    if not (name := match(r"(?:the (?:(?:function|method|helper) )?)?(\S+)(?: function| method| helper)?", words)):
+    if member := match(r"(?:the )?(\S+)(?: method)? on (\S+)|the (\S+) method of (\S+)", words):
+        name, receiver = member[1] or member[3], member[2] or member[4]
+        if not sentence.is_code(receiver):
+            raise NotUnderstood
+        # "On `x`" may also mean that x is the argument.
+        return [Assertion("calls", callee=f"{sentence.name(receiver)}.{sentence.name(name)}", refutable=False)]
+    noun = "(?:function|method|helper|macro|built-?in)"
+    if not (name := match(rf"(?:the (?:{noun} )?)?(\S+)(?: {noun})?", words)):
         raise NotUnderstood
     if words.lower() == f"the {name[1].lower()}" and not sentence.is_code(name[1]):
         raise NotUnderstood
-    # One can delegate to an object, or call into a module.
-    is_function = sentence.is_code(name[1]) and not re.search("delegat| into ", sentence.words)
+    # One can delegate to an object or call into a module, and what goes on under the hood may be further down.
+    is_function = sentence.is_code(name[1]) and not re.search("(?i)delegat| into |hood|ends up", sentence.words)
     return [Assertion("calls", callee=sentence.name(name[1]), manner=manner, refutable=is_function)]
 
 
 def _caller(sentence: Sentence, words: str) -> Assertion:
-    body = match("the body of (.+)", words)
-    return Assertion("calls") if match(CITED_LINES, words) else sentence.thing(body[1] if body else words)
+    return Assertion("calls") if match(CITED_LINES, words) else sentence.thing(without_body(words))
 
 
 @rule(
@@ -46,8 +54,7 @@ def _caller(sentence: Sentence, words: str) -> Assertion:
     "there (?:is|are) no calls? to {callees} " + _IN + " {who}",
     "no calls? to {callees} (?:appears?|occurs?) " + _IN + " {who}",
     "nothing " + _IN + " {who} (?:calls|invokes) {callees}",
-    _IN + " {who},? there (?:is|are) no calls? to {callees}",
-    _IN + " {who}, {callees} is (?:not|never) " + _CALLED,
+    "nowhere " + _IN + " {who} is {callees} " + _CALLED,
 )
 def _never_calls(sentence: Sentence, who: str, callees: str, directly: str = "", itself: str = "") -> list[Assertion]:
     caller = _caller(sentence, who)
@@ -60,13 +67,15 @@ def _never_calls(sentence: Sentence, who: str, callees: str, directly: str = "",
 
 @rule(
     _CUES,
-    "{who} (?:{directly:directly} |also |does |works by (?=calling))?(?:calling|" + _CALLS + ") {callees}"
-    "(?: {itself:directly}| internally)?"
+    "{who} "
+    "(?:{directly:directly} |also |does |internally |(?:works by|is implemented by|ends up) (?=calling))?"
+    "(?:calling|" + _CALLS + ") {callees}(?: {itself:directly}| internally| under the hood)?"
     "(?:,? (?:(?:but|and) (?:not|never)|(?<=, )not|rather than|instead of|without calling) {others})?",
     "{callees} (?:is|are|gets) " + _CALLED + "(?: {directly:directly})? (?:by|from|in|inside|within) {who}",
     "there is a call to {callees} " + _IN + " {who}",
-    _IN + " {who},? there is a call to {callees}",
-    _IN + " {who}, {callees} is " + _CALLED,
+    "a call to {callees} (?:appears|occurs|is made) " + _IN + " {who}",
+    "{callees} is (?:among|one of) the (?:functions|methods) (?:called|invoked) (?:by|from|in) {who}",
+    "{callees} is (?:among|one of) the (?:functions|methods) (?:that )?{who} (?:calls|invokes)",
     "{who} is (?:a caller|one of the callers) of {callees}",
 )
 def _calls(
@@ -83,6 +92,10 @@ def _calls(
     + _CALLS
     + " {earlier}(?: first)?,? (?:and then|then|followed by|before)(?: calls| calling)? {later}",
     "{who} " + _CALLS + " {later} after(?: calling)? {earlier}",
+    "after calling {earlier}, {who} " + _CALLS + " {later}",
+    "before calling {later}, {who} " + _CALLS + " {earlier}",
+    "{earlier} is " + _CALLED + " before {later} " + _IN + " {who}",
+    "{later} is " + _CALLED + " after {earlier} " + _IN + " {who}",
 )
 def _calls_in_order(sentence: Sentence, who: str, earlier: str, later: str) -> list[Assertion]:
     if not (sentence.is_code(earlier) and sentence.is_code(later)):
@@ -97,7 +110,19 @@ def _calls_in_order(sentence: Sentence, who: str, earlier: str, later: str) -> l
 
 @rule(
     _CUES,
-    "{who} always " + _CALLS + " {callee}",
+    "{who} (?:first )?" + _CALLS + " {callees:MARK(?:,? (?:and then|then|and finally)(?: calls)? MARK)+}",
+    "{who} " + _CALLS + " {callees:MARK(?:(?:,? and|,) MARK)+},? in (?:that|this) order",
+)
+def _calls_in_turn(sentence: Sentence, who: str, callees: str) -> list[Assertion]:
+    calls = [_call(sentence, callee) for callee in re.findall(MARK, callees)]
+    order = [Assertion("calls_in_order", names=(one[0].callee, later[0].callee)) for one, later in pairwise(calls)]
+    return about(sentence.thing(who), *(fact for call in calls for fact in call), *order)
+
+
+@rule(
+    _CUES,
+    "{who} (?:always|simply|just|only) " + _CALLS + " {callee}",
+    "{who} (?:calls only|(?:starts|begins|ends|finishes) by calling|returns the result of calling) {callee}",
     "{who} " + _CALLS + " {callee} (?:(?:exactly |only )?(?:once|twice)|in a loop)",
 )
 def _calls_somehow(sentence: Sentence, who: str, callee: str) -> list[Assertion]:
@@ -129,13 +154,24 @@ def _neither_calls(sentence: Sentence, one: str, other: str, callees: str) -> li
     return _never_calls(sentence, one, callees) + _never_calls(sentence, other, callees)
 
 
-@rule("uses relies", "{who} (?:uses|relies on) {callees}")
+@rule("uses relies used", "{who} (?:uses|relies on) {callees}", "{callees} is used (?:by|in|inside) {who}")
 def _uses(sentence: Sentence, who: str, callees: str) -> list[Assertion]:
     """A call is one way to use something, so only a call proves anything."""
     return [assertion._replace(refutable=False) for assertion in _calls(sentence, who, callees)]
 
 
-@rule("itself recursive", "{who} (?:calls itself(?: recursively)?|is recursive)")
+@rule(
+    "instantiates constructs creates",
+    "{who} (?:instantiates|constructs)(?: an?)?(?: new)? {made:MARK}",
+    "{who} creates a new {made:MARK}",
+)
+def _instantiates(sentence: Sentence, who: str, made: str) -> list[Assertion]:
+    if not (name := sentence.name(made)).rpartition(".")[2][:1].isupper():
+        raise NotUnderstood
+    return about(sentence.thing(who), Assertion("calls", callee=name, refutable=False))
+
+
+@rule("itself recursive", "{who} (?:recursively calls itself|calls itself(?: recursively)?|is recursive)")
 def _recurses(sentence: Sentence, who: str) -> list[Assertion]:
     thing = sentence.thing(who)
     return about(thing, Assertion("calls", callee=thing.subject, refutable=False))
@@ -145,10 +181,11 @@ _HERE = "(?: {here:here|in (?:" + CITED_LINES + ")})?"
 
 
 @rule(
-    "only sole",
-    "only {who} (?:calls|invokes) {callee}" + _HERE,
+    "only sole alone other but except",
+    "(?:only|(?:nothing|no (?:function|method)) (?:but|except|other than)) {who} (?:calls|invokes) {callee}" + _HERE,
+    "{who} alone (?:calls|invokes) {callee}" + _HERE,
     "{who} is the (?:only|sole) caller of {callee}" + _HERE,
-    "{who} is the (?:only|sole) (?:function|method|place)" + _HERE + " that (?:calls|invokes) {callee}",
+    "{who} is the (?:only|sole) (?:function|method|place|one)" + _HERE + " that (?:calls|invokes) {callee}",
     "{callee} is (?:only " + _CALLED + "|" + _CALLED + " only) (?:by|from|in) {who}" + _HERE,
     "the (?:only|sole) caller of {callee}" + _HERE + " is {who}",
 )

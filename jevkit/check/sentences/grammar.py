@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
 from jevkit.check.assertions import UNPROVABLE, Assertion
-from jevkit.check.sentences.phrases import CITED_LINES, KIND, MARK, NotUnderstood, Sentence
+from jevkit.check.sentences.phrases import KIND, MARK, NotUnderstood, Sentence
 
 type Reader = Callable[..., list[Assertion]]
 
@@ -17,18 +18,6 @@ MOST_WORDS = 45
 # `{slot}` takes any words and passes them to the reader by that name; `{slot:pattern}` takes only those.
 _SLOT = re.compile(r"\{(\w+)(?::([^{}]+))?\}")
 _SHORTHANDS = {"MARK": MARK, "KIND": KIND, "NOT": "does not|do not|never", "PARAMETER": "(?:parameter|argument|param)"}
-_CONTRACTIONS = {
-    "doesn't": "does not",
-    "don't": "do not",
-    "isn't": "is not",
-    "aren't": "are not",
-    "There's": "There is",
-    "ou'll": "ou will",
-}
-_PREAMBLE = (
-    r"(?i)^(?:(?:I|we) (?:have )?(?:confirmed|verified|checked|found) that|note that|also,|indeed,"
-    rf"|(?:{CITED_LINES}|the code) (?:shows?|confirms?) that) "
-)
 
 
 class _Rule(NamedTuple):
@@ -62,18 +51,20 @@ def read_sentence(text: str) -> list[Assertion]:
     if len(text) > MOST_CHARACTERS:
         raise NotUnderstood
     sentence = Sentence(text)
-    words = re.sub(_PREAMBLE, "", sentence.words)
-    for short, full in _CONTRACTIONS.items():
-        words = words.replace(short, full)
-    if words.count(" ") >= MOST_WORDS:
+    if sentence.words.count(" ") >= MOST_WORDS:
         raise NotUnderstood
-    try:
-        return _clauses(sentence, words, "", most=3)
-    except NotUnderstood:
-        if not (framed := re.fullmatch(r"(?i)(?:over )?in ([^,]+), (.+)", words)):
-            raise
-    # "In a.py, ..." narrows every clause to that file.
-    frame, assertions = sentence.container(framed[1]), _clauses(sentence, framed[2], "", most=3)
+    with suppress(NotUnderstood):
+        return _clauses(sentence, sentence.words, "", most=3)
+    framed = re.fullmatch(r"(?i)(?:over )?((?:in|inside|at|on) [^,]+?)(?:, | (?=there |you ))(.+)", sentence.words)
+    if not framed:
+        raise NotUnderstood
+    with suppress(NotUnderstood):
+        return _within(sentence.placed(Assertion("contains"), framed[1]), _clauses(sentence, framed[2], "", most=3))
+    return _clauses(sentence, f"{framed[2]} {framed[1]}", "", most=1)
+
+
+def _within(frame: Assertion, assertions: list[Assertion]) -> list[Assertion]:
+    """A sentence that opens with a file is narrowed to it in every clause."""
     if frame.subject or frame.line or any(each.path or each.type == "only_caller" for each in assertions):
         raise NotUnderstood
     return [each._replace(path=frame.path) for each in assertions]

@@ -10,6 +10,8 @@ from jevkit.check.sentences.phrases import NotUnderstood, Sentence, items, match
 _CUES = "take takes accept accepts has have expects receives parameter parameters argument arguments param params"
 _TAKES = "(?:takes?|accepts?|expects?|receives?|has|have)"
 _TYPE_WORD = "boolean|bool|string|integer|int|float"
+_MANNER = "optional|required|keyword|keyword-only|variadic"
+_THEN = ",? (?:followed by|and then|then|before) "
 _DEFAULT = (
     r"(?:,? (?:(?:that|which) defaults to|defaulting to|whose default(?: value)? is"
     r"|with (?:a |the )?default(?: value)?(?: of)?) (?P<default>.+))?"
@@ -19,14 +21,21 @@ _DEFAULT = (
 def _parameter(sentence: Sentence, words: str, is_known: bool = False) -> Assertion:
     """One parameter, as in "an optional `key` argument of type `str`". `is_known`: the clause has the noun already."""
     parts = match(
-        rf"(?:(?:an?|the) )?(?:(?P<manner>optional|required|keyword) )?(?:(?P<type_word>{_TYPE_WORD}) )?"
+        rf"(?:(?:an?|the) )?(?:(?P<manner>{_MANNER}) )?(?:(?P<type_word>{_TYPE_WORD}) )?"
         r"(?:(?P<before>parameter|argument|param) (?:named |called )?|(?P<typed>\S+) (?:parameter )?(?:named|called) )?"
         rf"(?P<name>[^\s,]+)(?: (?P<after>parameter|argument|param|flag|keyword argument))?"
-        rf"(?: of type (?P<type>[^\s,]+))?{_DEFAULT}",
+        rf"(?:,? of type (?P<type>[^\s,]+))?{_DEFAULT}",
         words,
     )
     if not parts:
         raise NotUnderstood
+    if (own := sentence.word(parts["name"])) in ("self", "&self", "&mut self") and parts[0] == parts["name"]:
+        return Assertion("parameter", name="self", text=own)
+    if starred := re.fullmatch(r"(\*|\*\*|\.\.\.)(\w+)", sentence.word(parts["name"])):
+        # With a capital or a type's name it is a pointer or a variadic type, and the header has no such parameter.
+        if parts[0].lower().removeprefix("a ") not in (parts["name"], f"{parts['name']} {parts['after']}"):
+            raise NotUnderstood
+        return Assertion("parameter", name=starred[2], manner=starred[1], refutable=False)
     if parts["typed"] and not (sentence.is_code(parts["typed"]) or parts["typed"].istitle()):
         raise NotUnderstood
     types = [sentence.word(parts[slot]) for slot in ("type_word", "typed", "type") if parts[slot]]
@@ -51,10 +60,15 @@ def _parameter(sentence: Sentence, words: str, is_known: bool = False) -> Assert
     _CUES,
     "{who} " + _TAKES + " (?:exactly |only |just )?{count:a single|\\w+} (?:PARAMETER)s?"
     "(?:(?::|,| \\(| named| called) ?{names}\\)?,?)?",
-    "{who} (?:does not|never) " + _TAKES + " {count:any} (?:PARAMETER)s",
+    "{who} " + _TAKES + " {count:\\w+} (?:PARAMETER)s?,? (?:besides|other than|apart from|beyond|excluding) {own}",
+    "{who} {none:does not|never} " + _TAKES + " (?:any )?(?:PARAMETER)s",
 )
-def _count(sentence: Sentence, who: str, count: str, names: str = "") -> list[Assertion]:
-    number = 0 if count == "any" and " not " in sentence.words else phrases.count(count)
+def _count(
+    sentence: Sentence, who: str, count: str = "", names: str = "", own: str = "self", none: str = ""
+) -> list[Assertion]:
+    if sentence.word(own) != "self":
+        raise NotUnderstood
+    number = 0 if none else phrases.count(count)
     if names and len(items(names)) != number:
         raise NotUnderstood
     named = [_parameter(sentence, words, is_known=True) for words in items(names)] if names else []
@@ -62,6 +76,16 @@ def _count(sentence: Sentence, who: str, count: str, names: str = "") -> list[As
         # "One parameter named x" need not be the only one.
         return about(sentence.thing(who), Assertion("parameters", total=1, refutable=False), *named)
     return about(sentence.thing(who), Assertion("parameters", total=number), *named, *_as_whole_list(named))
+
+
+@rule(
+    _CUES,
+    "{who} " + _TAKES + " (?:exactly )?{count:\\w+} {manner:required|optional|positional} (?:PARAMETER)s?",
+    "{who} {manner:require}s (?:exactly )?{count:\\w+} (?:PARAMETER)s?",
+)
+def _count_of_a_sort(sentence: Sentence, who: str, count: str, manner: str) -> list[Assertion]:
+    sort = "required" if manner.lower() == "require" else manner.lower()
+    return about(sentence.thing(who), Assertion("parameters", total=phrases.count(count), manner=sort))
 
 
 @rule(_CUES, "{who} " + _TAKES + r" {count:\w+} {type_word:" + _TYPE_WORD + "}(?:s| (?:PARAMETER)s)[:,] {names},?")
@@ -79,6 +103,7 @@ def _as_whole_list(facts: list[Assertion]) -> list[Assertion]:
 @rule(
     "only single sole",
     "{who} (?:takes|accepts) (?:only|a single) {what:MARK(?: PARAMETER)?}",
+    "{who} (?:takes|accepts) {what} as its (?:only|sole) PARAMETER",
     "{who}'s (?:only|sole) PARAMETER is {what}",
     "the (?:only|sole) PARAMETER (?:of|to) {who} is {what}",
 )
@@ -97,15 +122,15 @@ def _bracketed(sentence: Sentence, who: str, listed: str) -> list[Assertion]:
 
 
 @rule(
-    "order followed then",
-    "{who} (?:takes|accepts) {names:MARK(?:,? (?:followed by|and then|then) MARK)+}",
+    "order followed then before",
+    "{who} (?:takes|accepts) {names:MARK(?:,? (?:followed by|and then|then|before) MARK)+}",
     "{who} " + _TAKES + " (?:its |the )?(?:PARAMETER)s in (?:the|this) order:? {names}",
     "{who} " + _TAKES + " (?:the (?:PARAMETER)s )?{names},? in that order",
     "the (?:PARAMETER)s (?:of|to) {who} are {names},? in that order",
     "the (?:PARAMETER) order (?:of|for|in) {who} is {names}",
 )
 def _order(sentence: Sentence, who: str, names: str) -> list[Assertion]:
-    listed = tuple(sentence.name(words) for words in items(re.sub(",? (?:followed by|and then|then) ", ", ", names)))
+    listed = tuple(sentence.name(words) for words in items(re.sub(_THEN, ", ", names)))
     return about(sentence.thing(who), Assertion("parameters", names=listed, manner="in order"))
 
 
@@ -134,22 +159,42 @@ def _position(sentence: Sentence, who: str, position: str, what: str) -> list[As
     "{who} (?:{negated:does not|never} )?(?:takes?|accepts?|expects?) {what}",
     "{who} (?:{negated:does not} )?(?:has|have) {what:.*PARAMETER.*}",
     "{who} " + _TAKES + " {negated:no} {what:.*PARAMETER.*}",
+    "there is {negated:no} {what:.*PARAMETER.*} (?:on|in|for|to) {who}",
 )
 def _takes(sentence: Sentence, who: str, what: str, noun: str = "", negated: str = "") -> list[Assertion]:
     members = [what] if " default" in what and " and " not in what else items(what)
+    if shared := match(r"(.+ and .+?),? (?:both|each|all) (?:defaulting to|of which defaults? to) (\S+)", what):
+        members = [f"{words} defaulting to {shared[2]}" for words in items(shared[1])]
     facts = [_parameter(sentence, words, bool(noun)) for words in members]
-    if "include" not in sentence.words:
+    is_selection = all(match(r".*(?:flag|parameter|argument).*", words) for words in members) or all(
+        fact.manner.startswith("*") for fact in facts
+    )
+    if "include" not in sentence.words and not is_selection:
         facts += _as_whole_list(facts)
     return about(sentence.thing(who), *facts, negated=negated)
 
 
 @rule(
-    "optional required",
-    "(?:the )?{what}(?: PARAMETER)? (?:of|to|in) {who} is {manner:optional|required}",
-    "{who}'s {what} PARAMETER is {manner:optional|required}",
+    "optional required keyword variadic",
+    "(?:the )?{what}(?: PARAMETER)? (?:of|to|in) {who} is {manner:" + _MANNER + "}",
+    "{who}'s {what} PARAMETER is {manner:" + _MANNER + "}",
+    "{what} is an? {manner:" + _MANNER + "} PARAMETER (?:of|to) {who}",
 )
 def _optional(sentence: Sentence, who: str, what: str, manner: str) -> list[Assertion]:
     parameter = Assertion("parameter", name=sentence.name(what), manner=manner.lower(), refutable=False)
+    return about(sentence.thing(who), parameter)
+
+
+_TYPED = "(?:is of type|has (?:the )?type|is (?:typed|annotated|declared) as(?: an?)?) {annotation:\\S+}"
+
+
+@rule(
+    "type typed annotated declared",
+    "the {what} PARAMETER (?:of|to|in) {who} " + _TYPED,
+    "{who}'s {what} PARAMETER " + _TYPED,
+)
+def _typed(sentence: Sentence, who: str, what: str, annotation: str) -> list[Assertion]:
+    parameter = Assertion("parameter", name=sentence.name(what), annotation=sentence.word(annotation), refutable=False)
     return about(sentence.thing(who), parameter)
 
 
@@ -161,7 +206,10 @@ def _no_default(sentence: Sentence, who: str, what: str) -> list[Assertion]:
 @rule(
     "returns return",
     "{who} (?:returns an?|has (?:the|a) return type(?: of)?) {annotation:\\S+}",
+    "{who} (?:is (?:declared|annotated|typed) (?:to return|as returning)(?: an?)?|returns a value of type) "
+    "{annotation:\\S+}",
     "the return type of {who} is {annotation:\\S+}",
+    "{who}'s return type is {annotation:\\S+}",
 )
 def _returns(sentence: Sentence, who: str, annotation: str) -> list[Assertion]:
     return about(sentence.thing(who), Assertion("returns", annotation=sentence.word(annotation)))

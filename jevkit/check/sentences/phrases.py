@@ -5,8 +5,9 @@ Each reader takes the words of one slot, and raises `NotUnderstood` unless it ac
 
 import re
 
-from jevkit.check.assertions import CITED_FILE, Assertion
+from jevkit.check.assertions import CITED_FILE, CONSTRUCTOR, Assertion
 from jevkit.check.citations import names_a_file, parse_citation
+from jevkit.check.sentences.synonyms import CITED_LINES, plain_words
 
 # Each quoted span becomes one private-use character, so that no pattern can take its text for English.
 _FIRST_MARK = 0xE000
@@ -22,7 +23,7 @@ _ENGLISH = frozenset(
     first function here home it its itself just last many method more neither never no none not nothing nobody often
     once one only other others out over sometimes some something still that the them themselves then there these they
     this those twice up we what which who you i arguments argument parameters parameter input directly again class
-    default variable constant line lines evidence snippet""".split()
+    default variable constant line lines evidence snippet body cited quoted internally however finally""".split()
 )
 _KINDS = {
     **{kind: kind for kind in "function method class struct interface trait enum type module macro".split()},
@@ -31,20 +32,25 @@ _KINDS = {
     "variable": "variable",
     "func": "function",
     "fn": "function",
-    **dict.fromkeys(("helper", "helper function"), "function"),
-    **dict.fromkeys(("attribute", "field"), "variable"),
+    **dict.fromkeys(("helper", "helper function", "utility function"), "function"),
+    **dict.fromkeys(("attribute", "field", "class attribute"), "variable"),
+    **dict.fromkeys(("module constant", "module-level constant", "package constant"), "constant"),
+    **{f"{kind} type": kind for kind in ("struct", "interface", "enum")},
+    **dict.fromkeys(("nested function", "inner function", "local function"), "nested function"),
+    **dict.fromkeys(("exception", "exception class", "error class"), "exception"),
+    **{kind: kind for kind in ("static method", "class method", "property")},
+    "classmethod": "class method",
+    "staticmethod": "static method",
     **dict.fromkeys(("free function", "top-level function", "module-level function"), "top-level function"),
     **dict.fromkeys(("standalone function", "free-standing function"), "top-level function"),
     **dict.fromkeys(("async function", "async method", "asynchronous function"), "async function"),
 }
 KIND = "|".join(sorted(_KINDS, key=len, reverse=True))
+# These only say what a definition is for, beside a name that is marked as one.
+_ROLES = "decorator|middleware|handler|hook|factory|validator|utility|callback|coroutine"
 _NUMBERS = "zero one two three four five six seven eight nine ten".split()
 _COUNTS = {word: number for number, word in enumerate(_NUMBERS)} | {"no": 0, "a single": 1}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth".split()
-CITED_LINES = (
-    r"(?:the (?:cited|quoted|given|shown)|these|those|this) (?:lines?|code|snippet|excerpt|range|block)"
-    r"|the (?:snippet|excerpt|evidence|lines)(?: (?:shown|cited|here|above))?|the code (?:shown|cited|here|above)"
-)
 
 
 class NotUnderstood(Exception):
@@ -63,7 +69,7 @@ class Sentence:
         if re.search(MARK, text):
             raise NotUnderstood
         words = " ".join(_SPAN.sub(self._set_aside, text.replace("\u2019", "'")).replace("**", "").split())
-        self.words = words.removesuffix(".")
+        self.words = plain_words(words.removesuffix("."))
 
     def _set_aside(self, span: re.Match[str]) -> str:
         if len(self._spans) == MOST_SPANS:
@@ -98,6 +104,8 @@ class Sentence:
         words = noun[1] if noun else words
         if span := self._span(words):
             return span[0]
+        if match(r"\d+(?: ?\* ?\d+| ?<< ?\d+)+", words):
+            return words
         if words in _NUMBERS:
             return str(_COUNTS[words])
         if match(r"(?:an|the) empty string", words):
@@ -112,8 +120,14 @@ class Sentence:
 
     def thing(self, words: str) -> Assertion:
         """A definition, as in "the `close` method of `Session` in session.py"."""
+        if made := match(r"the constructor (?:of|for) (.+)|(.+)'s constructor|the (\S+) constructor", words):
+            if (owner := self.thing(made[1] or made[2] or made[3])).line or owner.kind not in ("", "class"):
+                raise NotUnderstood
+            return owner._replace(subject=f"{owner.subject}.{CONSTRUCTOR}", kind="")
         if owned := match(r"(.+?)'s (.+)", words):
             return self.placed(self.thing(f"the {owned[2]}"), f"of {owned[1]}")
+        if (role := match(rf"the (\S+) (?:{_ROLES})((?: .+)?)", words)) and self.is_code(role[1]):
+            words = role[1] + role[2]
         parts = match(
             rf"(?:(the|an?) )?(?:({KIND}) (?:named |called )?)?([^\s,]+)(?: ({KIND}))?"
             r"(?:,? \(?(?:(?:defined|declared) )?((?:in|of|from|on|at) .+?)[,)]?| \((\S+)\))?",
@@ -135,9 +149,7 @@ class Sentence:
 
     def container(self, words: str) -> Assertion:
         """What holds text or definitions: the cited lines, a file or some of its lines, or a definition."""
-        if body := match(r"the (?:body|source|code|implementation|definition) of (.+)|(.+)'s (?:body|source)", words):
-            words = body[1] or body[2]
-        return self.placed(Assertion("contains"), f"in {words}")
+        return self.placed(Assertion("contains"), f"in {without_body(words)}")
 
     def placed(self, thing: Assertion, words: str) -> Assertion:
         """Add what "at line 12 of a.py", "in `Session`" or "in these lines" says."""
@@ -158,12 +170,19 @@ class Sentence:
             thing = thing if cited.start is None else _with_lines(thing, cited.start, cited.end)
             return thing._replace(path=cited.path)
         owner = self.thing(inside[1])
-        if owner.line or (owner.path and thing.path):
+        # "In terms of `b`" names no place.
+        if owner.line or (owner.path and thing.path) or inside[1].startswith("terms "):
             raise NotUnderstood
         thing = thing._replace(path=thing.path or owner.path)
         if thing.subject:
             return thing._replace(subject=f"{owner.subject}.{thing.subject}")
         return thing._replace(subject=owner.subject, kind=owner.kind)
+
+
+def without_body(words: str) -> str:
+    """The definition whose body, source or implementation these words name."""
+    body = match(r"the (?:body|source|code|implementation|definition) (?:of|for) (.+)|(.+)'s (?:body|source)", words)
+    return (body[1] or body[2]) if body else words
 
 
 def _with_lines(thing: Assertion, first: int | str, last: int | str | None) -> Assertion:
