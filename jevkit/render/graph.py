@@ -138,7 +138,7 @@ def _footer(report: Report, fragments: list[Record], kept: list[int]) -> list[st
     facts += [f"{counts['unsettled']:,.0f} unsettled not followed"] if counts.get("unsettled") else []
     lines = [f"{', '.join(facts)}. {coverage_line(report, True)}"]
     if left_out:
-        marked = [fragment | {"shown": False} for fragment in fragments]
+        marked = [fragment | {"shown": at in shown} for at, fragment in enumerate(fragments)]
         pack = report.save_pack(marked) if report.save_pack else None
         lines.append(f"{left_out:,} not shown: add --all" + f", or jev expand {pack}" * bool(pack))
     return lines
