@@ -4,6 +4,7 @@ import click
 
 from jevkit.cli.ranking import ranking_options
 from jevkit.cli.runner import Console, command, run
+from jevkit.errors import JevError
 from jevkit.rank.question import check_query
 from jevkit.rank.ranker import rank_fragments
 
@@ -32,12 +33,15 @@ def rank(console: Console, query: str, top: int, terms: tuple[str, ...], explain
     ranks as jev-search does.
     """
     check_query(query)
-    fragments = []
+    fragments, has_files = [], False
     for record in console.read("fragment records from jev-chunk"):
         if record["kind"] == "fragment":
             fragments.append(record)
         elif record["kind"] != "query":
+            has_files |= record["kind"] == "file"
             console.emit([record])
+    if has_files and not fragments:
+        raise JevError("expects fragments, and was given files; put jev-chunk before jev-rank")
     ranked = rank_fragments(query, fragments, console.summary, top, terms, explain, mode)
     console.emit([{"kind": "query", "text": query}, *ranked])
 

@@ -7,6 +7,7 @@ from jevkit.errors import JevError
 from jevkit.index.corpus import in_memory
 from jevkit.index.documents import FileDocuments, file_documents
 from jevkit.parallel import ordered_map
+from jevkit.rank.asked import query_details
 from jevkit.rank.scores import Hit
 from jevkit.rank.semantic.model import Model, fetch_model, installed_model
 from jevkit.rank.semantic.strength import best_coverage, words_suffice
@@ -36,7 +37,7 @@ def rank(words: WordSearch, spaces: Spaces, mode: str, summary: Summary) -> list
             if mode == "semantic":
                 raise JevError(f"--mode semantic cannot run: {error}") from None
             summary.notice(f"ranked by words alone: {error}")
-    summary.details["judge"] = hits[0].judge if hits else "lexical"
+    summary.details |= query_details(words) | {"judge": hits[0].judge if hits else "lexical"}
     if not hits:
         summary.worsen(NOTHING_FOUND)
     elif best_coverage(words) < WEAK_COVERAGE:

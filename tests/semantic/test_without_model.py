@@ -45,3 +45,8 @@ def test_texts_depend_on_the_chunk_alone(chunks):
     here, there = file_texts("a/b.py", chunks), file_texts("c/d.py", chunks[::-1])
     assert len(here.cards) == len(here.wholes) == len(chunks)
     assert (here.cards, here.wholes) == (there.cards[::-1], there.wholes[::-1])
+
+
+def test_rank_says_when_chunking_was_forgotten(shop):
+    result = shop.sh("jev-walk | jev-rank file")
+    assert result.status == 2 and "put jev-chunk before jev-rank" in result.err
