@@ -11,9 +11,10 @@ from jevkit.cli.completion import VARIABLE
 
 PROJECT = Path(__file__).resolve().parent.parent
 COMPLETIONS = {
-    "bash": "share/bash-completion/completions/{}",
-    "zsh": "share/zsh/site-functions/_{}",
-    "fish": "share/fish/vendor_completions.d/{}.fish",
+    "bash": "share/bash-completion/completions/{0.prog_name}",
+    # Under any name but its function's, zsh runs the file a second time, and that tab completes nothing.
+    "zsh": "share/zsh/site-functions/{0.func_name}",
+    "fish": "share/fish/vendor_completions.d/{0.prog_name}.fish",
 }
 
 
@@ -26,7 +27,8 @@ def contents(prefix: Path) -> dict[Path, Path | str]:
         # jev-grep hands its arguments to grep, so it keeps the shell's own completion of file names.
         if name != "jev-grep":
             for shell, place in COMPLETIONS.items():
-                planned[prefix / place.format(name)] = get_completion_class(shell)(command, {}, name, VARIABLE).source()
+                script = get_completion_class(shell)(command, {}, name, VARIABLE)
+                planned[prefix / place.format(script)] = script.source()
     return planned
 
 
