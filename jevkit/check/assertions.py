@@ -34,6 +34,8 @@ class Assertion(NamedTuple):
     last_line: int | None = None
     # A parameter's type, or a return type.
     annotation: str = ""
+    # The words for a parameter, when they may be its type and not its name, as in "takes a `Duration`".
+    or_type: str = ""
     # Narrows the type: "directly" for a call; "code", "comment", "start", "end" or "body" for a quotation; and so on.
     manner: str = ""
     # False when the words have a looser reading too, so that failing the strict one shows nothing.

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, dropwhile, takewhile
 from typing import Literal, NamedTuple
 
 from tree_sitter import Node, Tree
@@ -161,22 +161,24 @@ class Code:
         """The source text that a variable or constant is given where it is defined."""
         at = self.name_position(definition)
         node = self.node(at, at + 1)
-        while (holder := node.parent) and (node.end_byte < definition.span[1] or holder.type == "property_declaration"):
+        # Kotlin's and Swift's definitions end before their value.
+        declarations = ("property_declaration", *["variable_declaration"] * (self.language == "kotlin"))
+        while (holder := node.parent) and (node.end_byte < definition.span[1] or holder.type in declarations):
             parts = [child for child in holder.children if "comment" not in child.type]
             if holder.type in ("preproc_def", "pair") and (value := holder.child_by_field_name("value")):
                 written = self.text(*value.byte_range)
                 return (written if '"' in written else written.partition("//")[0]).strip()
             if any(part.type == "," for part in parts[:-1]):
                 return None
-            if (assigned := self._after_equals(parts)) is not None:
+            if (assigned := self._after_equals([part for part in parts if part.end_byte > at])) is not None:
                 return assigned
             node = holder
         return None
 
     def _after_equals(self, parts: Sequence[Node]) -> str | None:
-        parts = [part for part in parts if part.type != ";"]
-        sign = next((part for part in parts[:-1] if part.type in ("=", ":=")), None)
-        return sign and self.text(sign.end_byte, parts[-1].end_byte).strip()
+        after = dropwhile(lambda part: part.type not in ("=", ":="), parts)
+        written = list(takewhile(lambda part: part.type != ";", after))
+        return self.text(written[0].end_byte, written[-1].end_byte).strip() if len(written) > 1 else None
 
     def parameter_list(self, definition: Definition) -> list[Node]:
         """The nodes from the opening parenthesis to the closing one; none if the header has no such list."""

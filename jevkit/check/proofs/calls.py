@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 from jevkit.check.assertions import Assertion
 from jevkit.check.files import Excerpt
 from jevkit.check.proofs.view import Outcome, Subject, View, about, doubt, is_prose, namesakes, split_name
-from jevkit.syntax.facts.model import CALLABLE_KINDS, Definition, Reference
+from jevkit.syntax.facts.model import CALLABLE_KINDS, VARIABLE_KINDS, Definition, Reference
 
 if TYPE_CHECKING:
     from jevkit.check.code import Code, Span
 
+# A variable may hold the callee under another name, as with `partial(callee, 1)`.
+_PASS_ON = CALLABLE_KINDS | VARIABLE_KINDS
 _OWN = ("self", "this", "$this", "Self", "cls", "static")
 # The language calls these without their being named.
 _IMPLICIT = r"__\w+|new|constructor|init|initialize|drop|deref|poll|next|fmt|toString|to_s|Dispose|iterator"
@@ -34,7 +36,7 @@ _DEFERRED = r"\b(?:defer|errdefer|go|async|finally|else|case|catch|except|match|
 def _calls_to(code: Code, callee: str, span: Span) -> Iterator[Reference]:
     """The calls that plainly go to a name, with or without its qualifier."""
     *owners, name = split_name(callee)
-    references = code.facts.references(name)
+    references = code.facts.references(name.removesuffix("!") if code.language == "rust" else name)
     renamed = [each.alias for each in references if each.role == "import" and each.alias and not owners]
     for alias in renamed:
         if len(code.facts.bindings(alias)) == 1:
@@ -138,7 +140,7 @@ def _reached(subject: Subject, view: View, callee: str) -> Iterator[tuple[Code, 
         names = sorted({reference.name for reference in code.references(function.span)} - seen)
         seen.update(names)
         found = [(each, other) for each in codes for name in names for other in each.definitions(name)]
-        pending += (found := [(each, other) for each, other in found if other.kind in CALLABLE_KINDS])
+        pending += (found := [(each, other) for each, other in found if other.kind in _PASS_ON])
         yield from found
 
 
@@ -163,7 +165,13 @@ def prove_calls(view: View, assertion: Assertion) -> Outcome:
         is_computed = any(
             re.search(pattern, text) for pattern in (_COMPUTED_CALL, _COMPUTED_IN.get(code.language)) if pattern
         )
-        if is_computed or re.fullmatch(_IMPLICIT, name) or not code.is_well_formed(function.span):
+        is_implied = (
+            re.fullmatch(_IMPLICIT, name)
+            or (name.lower() == "close" and re.search(r"\b(?:with|using|use)\b|\btry \(", text))
+            # PHP does not mind the case of a function's name.
+            or (code.language == "php" and re.search(rf"(?i)\b{re.escape(name)}\(", text))
+        )
+        if is_computed or is_implied or not code.is_well_formed(function.span):
             return doubt(f"{subject} may call `{name}` without naming it")
         for holder, other in _reached(subject, view, name) if assertion.manner != "directly" else ():
             if other.name != name and holder.has(name, other.span):
@@ -256,7 +264,7 @@ def prove_only_caller(view: View, assertion: Assertion) -> Outcome:
     if len(subjects := [each for each in namesakes(view, assertion.subject) if each.header]) != 1:
         return doubt(f"{view.name} shows no one definition of `{assertion.subject}`")
     subject = subjects[0]
-    receivers = {subject.code.qualifier(call.position) for call, _ in _own_calls(subject, assertion.callee)}
+    receivers = {subject.code.qualifier(call.position) for call, _ in _own_calls(subject, assertion.callee)} or {None}
     is_clear = view.is_whole and assertion.manner == "cited"
     for excerpt in view.excerpts:
         if not (code := excerpt.file.code):

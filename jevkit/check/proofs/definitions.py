@@ -31,7 +31,10 @@ def _fits(subject: Subject, assertion: Assertion) -> Outcome:
     definition, line = subject.definition, assertion.line
     header = subject.header or Excerpt(subject.file, definition.line, definition.line)
     where = f"{subject} is defined at {header}"
-    if "declaration" in definition.flags and assertion.manner != "declared":
+    # These words say that the definition itself is elsewhere.
+    promise = "expect|declare" if subject.is_callable else "expect|declare|extern"
+    is_promised = re.match(rf"\s*(?:\w+ )*(?:{promise}) ", subject.file.lines[definition.line - 1])
+    if ("declaration" in definition.flags or is_promised) and assertion.manner != "declared":
         return doubt(f"{subject} has no body at {header}", header)
     if _only_passes_on(subject):
         return doubt(f"{subject} is only another name at {header}", header)

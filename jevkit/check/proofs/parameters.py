@@ -17,7 +17,13 @@ _ASSIGNS = r"\s*(?:[-+*/%|&^]|<<|>>|\|\||&&|\?\?|\*\*)?=(?![=>~])|\+\+|--"
 _TYPE_NAMES = frozenset(
     "array bool boolean bytes callable dict float int integer list number object str string tuple".split()
 )
-_TYPE_WORDS = {"boolean": "bool", "integer": "int", "string": "str"}
+_TYPE_WORDS = {"boolean": ("boolean", "bool"), "integer": ("integer", "int"), "string": ("string", "str", "&str")}
+_PLAIN_TYPES = {
+    "text": "&?str|[sS]tring",
+    "truth": "[bB]ool(?:ean)?",
+    "number": r"[iI]nt(?:eger|\d*)|uint\d*|[iuf](?:\d+|size)|float\d*|number",
+    "wrapper": "Result|Option",
+}
 
 
 class Signature(NamedTuple):
@@ -118,20 +124,29 @@ def prove_parameter(view: View, assertion: Assertion) -> Outcome:
     def prove(signature: Signature) -> Outcome:
         if assertion.text:
             return signature.outcome(_is_received_so(signature, assertion))
-        if name not in signature.names:
-            return signature.outcome(_may_take(signature, name, assertion))
+        if not name or name not in signature.names:
+            if _has_type_there(signature, assertion):
+                return signature.outcome(True, f", with the type `{assertion.or_type}`")
+            return signature.outcome(_may_take(signature, name, assertion) if name else None)
         at = signature.names.index(name)
         parameter = signature.parameters[at]
         answers = {
             _is_at(signature, at, assertion.position),
             _has_default(signature, parameter, assertion.expression),
-            _is_type(assertion.annotation, parameter.annotation),
+            _is_described_so(parameter, assertion.annotation),
             _is_passed_so(signature, parameter, assertion.manner),
         }
         remark = f", where `{name}` defaults to `{parameter.default:.200}`" if parameter.default else ""
         return signature.outcome(False if False in answers else None if None in answers else True, remark)
 
     return _about_signature(view, assertion, prove)
+
+
+def _has_type_there(signature: Signature, assertion: Assertion) -> bool:
+    """Whether the only parameter, or the one at the position, has the type that the words may name."""
+    types, position = [each.annotation for each in signature.parameters], assertion.position
+    there = types if position is None else types[position - 1 : position] if position > 0 else types[-1:]
+    return bool(assertion.or_type) and there == [assertion.or_type] and not signature.is_open
 
 
 def _is_received_so(signature: Signature, assertion: Assertion) -> bool | None:
@@ -208,10 +223,27 @@ def _fallback(signature: Signature, name: str) -> str:
 
 
 def _is_type(claimed: str, declared: str) -> bool | None:
-    """Never false, since a type has many names."""
+    """False only between the plainest types, since any other has many names."""
     if not claimed or "".join(claimed.split()) == "".join(declared.split()):
         return True
-    return True if claimed in _TYPE_WORDS and declared.lower() in (claimed, _TYPE_WORDS[claimed]) else None
+    if declared.lower() in _TYPE_WORDS.get(claimed, ()):
+        return True
+    said, found = (
+        next((name for name, types in _PLAIN_TYPES.items() if re.fullmatch(types, each)), "")
+        for each in (claimed, declared)
+    )
+    # An int often serves as a truth value, and a `Result` may be of the type that is claimed.
+    is_loose = (said, found) == ("truth", "number") or found == "wrapper"
+    return False if said and found and said != found and not is_loose else None
+
+
+def _is_described_so(parameter: Written, claimed: str) -> bool | None:
+    """By its type, or loosely as "an `options` object" or "a `getter` function" is."""
+    if claimed == "object":
+        return bool(re.fullmatch("(?i)opt(?:ion)?s|config|settings|params|props", parameter.name)) or None
+    if claimed == "function":
+        return bool(re.match(r"func\(|\(.*\) =>|(?:\w+\.)?Callable\b|callable$", parameter.annotation)) or None
+    return _is_type(claimed, parameter.annotation)
 
 
 def _is_passed_so(signature: Signature, parameter: Written, manner: str) -> bool | None:
@@ -243,8 +275,8 @@ def prove_returns(view: View, assertion: Assertion) -> Outcome:
         after = code.text(signature.body[0], code.span_of(signature.header.end, signature.header.end)[1])
         declared = re.fullmatch(r"\s*(?:->|:)?\s*([^{]+?)\s*[{:;]\s*", after[:300])
         is_async = "async" in code.text(function.span[0], signature.body[0])
-        if declared and not is_async and _is_type(assertion.annotation, declared[1]):
-            return Outcome(True, f"{signature.subject} returns `{declared[1]}`", [signature.header])
+        if declared and not is_async and (holds := _is_type(assertion.annotation, declared[1])) is not None:
+            return Outcome(holds, f"{signature.subject} returns `{declared[1]}`", [signature.header])
         return doubt(f"the header of {signature.subject} does not plainly return `{assertion.annotation}`")
 
     return _about_signature(view, assertion, prove)

@@ -6,12 +6,21 @@ from jevkit.check.assertions import UNPROVABLE, Assertion
 from jevkit.check.proofs import calls, definitions, parameters, quotations, values
 from jevkit.check.proofs.view import Outcome, View, doubt
 
+
+def _prove_result(view: View, assertion: Assertion) -> Outcome:
+    """What a function "returns" is the expression of its only return, or its declared type."""
+    returned = quotations.prove_contains(view, assertion._replace(type="contains", manner="result"))
+    as_type = assertion._replace(type="returns", annotation=assertion.or_type)
+    return returned if returned.holds else parameters.prove_returns(view, as_type)
+
+
 _PROVERS: dict[str, Callable[[View, Assertion], Outcome]] = {
     "defined": definitions.prove_defined,
     "extends": definitions.prove_extends,
     "contains": quotations.prove_contains,
     "calls": calls.prove_calls,
     "calls_in_order": calls.prove_calls_in_order,
+    "result": _prove_result,
     "raises": quotations.prove_raises,
     "only_caller": calls.prove_only_caller,
     "parameters": parameters.prove_parameters,

@@ -1,10 +1,14 @@
 """A constant's value, and a default."""
 
+import re
+
 from jevkit.check.assertions import Assertion
 from jevkit.check.files import flatten
-from jevkit.check.proofs.literals import same_value
+from jevkit.check.proofs.literals import literal, same_value
 from jevkit.check.proofs.parameters import prove_parameter, reassigned
 from jevkit.check.proofs.view import Outcome, Subject, View, about, constructors, doubt, namesakes, split_name
+
+_ALTERS = r"\.(?:append|extend|insert|add|update|push|unshift|pop|remove|clear|set|put)\(|\[[^\]]*\] ?=[^=]| << "
 
 
 def prove_value(view: View, assertion: Assertion) -> Outcome:
@@ -21,9 +25,17 @@ def _value(subject: Subject, claimed: str) -> Outcome:
         return doubt(f"{subject.view.name} holds only part of {subject}")
     twins = [each for each in code.definitions(definition.name) if each.symbol == definition.symbol]
     others = {code.name_position(each) for each in code.definitions(definition.name)}
-    if len(twins) > 1 or reassigned(subject, definition.name, (0, len(code.source)), others):
+    name, everywhere = definition.name, (0, len(code.source))
+    if len(twins) > 1 or reassigned(subject, name, everywhere, others):
         return doubt(f"{subject} is given a value more than once")
+    uses = [code.text(at + len(name.encode()), at + 300) for at in code.mentions(name, everywhere) if at not in others]
+    if not literal(actual) and any(re.match(_ALTERS, use) for use in uses):
+        return doubt(f"{subject} is altered after it is set")
     holds = same_value(claimed, actual) if claimed else True
+    # A key of a nested table, or a named argument, is no definition, but may be what the claim means.
+    given = (found[1] for use in uses if (found := re.match(r"""["']?: ?([^,;)}\n]+)""", use)))
+    if holds is False and any(same_value(claimed, value.strip()) for value in given):
+        return doubt(f"another `{name}` in {subject.file.path} has that value")
     return Outcome(holds, f"{subject} is set to `{flatten(actual):.200}` at {whole}", [whole])
 
 
@@ -44,7 +56,7 @@ def prove_default(view: View, assertion: Assertion) -> Outcome:
         # `self.port = port` only keeps the parameter.
         if variable.header and variable.code.value(variable.definition) != name
     ]
-    if full_name == name:
+    if not assertion.subject and len(split_name(assertion.name)) == 1:
         functions = {
             function.symbol
             for file in view.cited_files

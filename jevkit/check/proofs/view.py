@@ -94,7 +94,8 @@ def path_matches(pattern: str, path: str) -> bool:
 
 
 def split_name(name: str) -> list[str]:
-    return [part for part in re.split(r"::|->|[.:#]", name.removesuffix("()").lstrip("@$")) if part] or [""]
+    parts = re.split(r"\.prototype\.|::|->|[.:#]", name.removesuffix("()").lstrip("@$"))
+    return [part for part in parts if part] or [""]
 
 
 class Subject(NamedTuple):
@@ -198,7 +199,7 @@ def _can_be_meant(subject: Subject, assertion_type: str) -> bool:
 
 
 def is_kind(subject: Subject, kind: str) -> bool | None:
-    """False only for a function taken for a type or the reverse, since the other words are used loosely."""
+    """False only for a function taken for a type, or a struct for an enum, since other words are used loosely."""
     code, definition = subject.code, subject.definition
     line = subject.file.lines[definition.line - 1]
     keywords = re.findall(r"\w+", line[: max(0, line.find(definition.name))])
@@ -237,15 +238,14 @@ def is_kind(subject: Subject, kind: str) -> bool | None:
             fits = fits or (definition.kind == kind and kind != "class")
     if fits:
         return True
+    if {kind, definition.kind} <= {"struct", "enum", "trait", "interface"} and code.language in ("rust", "go"):
+        return None if {kind, definition.kind} == {"trait", "interface"} else False
     # In these a function may be a class, and a class a callable.
     is_loose = (
         code.is_script
         or code.language == "lua"
-        or definition.kind
-        in (
-            "constructor",
-            "macro",
-        )
+        or (subject.is_type and ("func" in line or definition.name.islower()))
+        or definition.kind in ("constructor", "macro")
     )
     is_opposite = subject.is_type if "function" in kind or kind == "method" else is_function and kind in CLASS_KINDS
     return False if is_opposite and not is_loose else None

@@ -46,7 +46,8 @@ def _defined(
     found = [_located(sentence, thing, place, verb) for thing in things]
     # "`x` is in `f`" may mean that f mentions it.
     return denied(
-        [thing if verb or kind or negated or thing.line else thing._replace(refutable=False) for thing in found], negated
+        [thing if verb or kind or negated or thing.line else thing._replace(refutable=False) for thing in found],
+        negated,
     )
 
 

@@ -9,7 +9,7 @@ from jevkit.check.sentences.phrases import NotUnderstood, Sentence, items, match
 
 _CUES = "take takes accept accepts has have expects receives parameter parameters argument arguments param params"
 _TAKES = "(?:takes?|accepts?|expects?|receives?|has|have)"
-_TYPE_WORD = "boolean|bool|string|integer|int|float"
+_TYPE_WORD = "boolean|bool|string|integer|int|float|number"
 _MANNER = "optional|required|keyword|keyword-only|variadic"
 _THEN = ",? (?:followed by|and then|then|before) "
 _DEFAULT = (
@@ -23,22 +23,26 @@ def _parameter(sentence: Sentence, words: str, is_known: bool = False) -> Assert
     parts = match(
         rf"(?:(?:an?|the) )?(?:(?P<manner>{_MANNER}) )?(?:(?P<type_word>{_TYPE_WORD}) )?"
         r"(?:(?P<before>parameter|argument|param) (?:named |called )?|(?P<typed>\S+) (?:parameter )?(?:named|called) )?"
-        rf"(?P<name>[^\s,]+)(?: (?P<after>parameter|argument|param|flag|keyword argument))?"
+        rf"(?P<name>[^\s,]+)(?: (?P<type_after>{_TYPE_WORD}|object|function))?"
+        r"(?: (?P<after>parameter|argument|param|flag|keyword argument))?"
         rf"(?:,? of type (?P<type>[^\s,]+))?{_DEFAULT}",
         words,
     )
     if not parts:
         raise NotUnderstood
-    if (own := sentence.word(parts["name"])) in ("self", "&self", "&mut self") and parts[0] == parts["name"]:
+    own = sentence.word(parts["name"])
+    is_bare = bool(match(rf"(?:an? )?{re.escape(parts['name'])}(?: parameter| argument)?", words))
+    if own in ("self", "&self", "&mut self") and parts[0] == parts["name"]:
         return Assertion("parameter", name="self", text=own)
-    if starred := re.fullmatch(r"(\*|\*\*|\.\.\.)(\w+)", sentence.word(parts["name"])):
-        # With a capital or a type's name it is a pointer or a variadic type, and the header has no such parameter.
-        if parts[0].lower().removeprefix("a ") not in (parts["name"], f"{parts['name']} {parts['after']}"):
+    if starred := re.fullmatch(r"(\*|\*\*|\.\.\.)(\w+)", own):
+        if not is_bare:
             raise NotUnderstood
-        return Assertion("parameter", name=starred[2], manner=starred[1], refutable=False)
+        return Assertion("parameter", name=starred[2], manner=starred[1], refutable=False, or_type=own)
+    if is_bare and own != parts["name"] and re.fullmatch(r"[&\[].+|\w+[<\[].+", own):
+        return Assertion("parameter", refutable=False, or_type=own)
     if parts["typed"] and not (sentence.is_code(parts["typed"]) or parts["typed"].istitle()):
         raise NotUnderstood
-    types = [sentence.word(parts[slot]) for slot in ("type_word", "typed", "type") if parts[slot]]
+    types = [sentence.word(parts[slot]) for slot in ("type_word", "typed", "type", "type_after") if parts[slot]]
     if declared := re.fullmatch(r"(\w+)(?:: ?([^=:][^=]*?))?(?: ?= ?(.+))?", sentence.word(parts["name"])):
         types += [declared[2]] if declared[2] else []
     is_short = not declared or declared[0] == declared[1]
@@ -49,6 +53,7 @@ def _parameter(sentence: Sentence, words: str, is_known: bool = False) -> Assert
         "parameter",
         name=declared[1] if declared and not is_short else sentence.name(parts["name"]),
         annotation="".join(types),
+        or_type=own if is_bare and words.startswith(("a ", "an ")) else "",
         expression=sentence.value(parts["default"]) if parts["default"] else (declared and declared[3]) or "",
         manner=(parts["manner"] or "").lower() or ("keyword" if parts["after"] == "keyword argument" else ""),
         # Without the noun, "takes a `Duration`" may name a type; unmarked, "a callback argument" may describe one.
@@ -127,6 +132,7 @@ def _bracketed(sentence: Sentence, who: str, listed: str) -> list[Assertion]:
     "{who} " + _TAKES + " (?:its |the )?(?:PARAMETER)s in (?:the|this) order:? {names}",
     "{who} " + _TAKES + " (?:the (?:PARAMETER)s )?{names},? in that order",
     "the (?:PARAMETER)s (?:of|to) {who} are {names},? in that order",
+    "{who}'s (?:PARAMETER)s are {names},? in that order",
     "the (?:PARAMETER) order (?:of|for|in) {who} is {names}",
 )
 def _order(sentence: Sentence, who: str, names: str) -> list[Assertion]:

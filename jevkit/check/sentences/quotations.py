@@ -126,8 +126,9 @@ def _has_line(sentence: Sentence, who: str, quote: str) -> list[Assertion]:
 
 
 @rule(
-    "comment",
+    "comment docstring",
     "(?:the|a) comment (?:(?:in|inside|at|on) {where} )?(?:says|reads|contains):? {quote:MARK}",
+    "the docstring (?:of|for|in) {where} (?:says|contains|includes):? {quote:MARK}",
 )
 def _comment(sentence: Sentence, quote: str, where: str = "") -> list[Assertion]:
     container = sentence.container(where) if where else Assertion("contains")
@@ -198,5 +199,9 @@ def _signature(sentence: Sentence, who: str, quote: str) -> list[Assertion]:
 
 @rule("returns", "{who} (?:{just:just|simply} )?returns {quote:MARK}")
 def _returns(sentence: Sentence, who: str, quote: str, just: str = "") -> list[Assertion]:
-    statement, manner = f"return {sentence.value(quote)}", "body" if just else "result"
-    return about(sentence.thing(who), Assertion("contains", text=statement, manner=manner, refutable=False))
+    statement = f"return {sentence.value(quote)}"
+    if just:
+        return about(sentence.thing(who), Assertion("contains", text=statement, manner="body", refutable=False))
+    return about(
+        sentence.thing(who), Assertion("result", text=statement, or_type=sentence.value(quote), refutable=False)
+    )
