@@ -210,7 +210,8 @@ def coverage_line(report: Report, has_fragments: bool) -> str:
         sentences.append("No fragments.")
     # Under a good answer, only a missing name is news: the hits merely resemble it.
     missed = details["absent"] if isinstance(details.get("absent"), list) else []
-    if absent := [word for word in map(str, missed) if sentences or re.search("_|[a-z][A-Z]", word)]:
+    absent = [word for word in map(str, missed) if sentences or re.search("_|[a-z][A-Z]", word)]
+    if absent and report.budget_bytes >= 10 * _ABSENT_CHARACTERS:
         sentences.append(f"No file has the word{'s' * (len(absent) > 1)} {', '.join(absent)[:_ABSENT_CHARACTERS]}.")
     facts = []
     if "files" in counts:

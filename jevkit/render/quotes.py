@@ -1,6 +1,7 @@
 """The line that says best why a fragment is a result, for a place that gets only one line."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -29,8 +30,13 @@ def _line_scores(query: str, sources: list[list[str]]) -> list[list[float]]:
     from jevkit.rank.question import FILLERS
 
     wanted = set(terms(" ".join(word for word in query.split() if word.lower() not in FILLERS)))
-    held = [[wanted.intersection(terms(line)) for line in lines] for lines in sources]
+    held = [[wanted.intersection(terms(_readable(line))) for line in lines] for lines in sources]
     holders = Counter(term for lines in held for line in lines for term in line)
     total = sum(map(len, sources))
     weights = {term: math.log(1 + total / count) for term, count in holders.items()}
     return [[math.fsum(map(weights.__getitem__, line)) for line in lines] for lines in held]
+
+
+def _readable(line: str) -> str:
+    """What a quote would show, less any link, which repeats the names around it and explains nothing."""
+    return re.sub(r"://\S+", "", line.strip()[:LONGEST_QUOTE])

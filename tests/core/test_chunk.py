@@ -31,7 +31,9 @@ def test_every_core_language_is_cut_at_its_functions_with_their_comments(folder)
     fragments = folder.write(texts).run("jev-chunk", ".").fragments
     for name, text in texts.items():
         assert_verbatim(own := [found for found in fragments if found["path"] == name], text)
-        (total,), (pay,) = ([found for found in own if found.get("symbol", "").endswith(end)] for end in ("total", "pay"))
+        (total,), (pay,) = (
+            [found for found in own if found.get("symbol", "").endswith(end)] for end in ("total", "pay")
+        )
         assert "Sums it" in total["text"] and "Charges it" not in total["text"], name
         assert "Charges it" in pay["text"].partition("\n")[0], name
 
@@ -138,7 +140,9 @@ def test_a_listed_file_that_is_missing_fails_and_a_credential_is_not_read(folder
     assert "b.py: no such file" in result.err and ".env: skipped" in result.err
 
 
-@pytest.mark.parametrize(("options", "symbol"), [((), None), (("--language", "py"), "f"), (("--language", "Python"), "f")])
+@pytest.mark.parametrize(
+    ("options", "symbol"), [((), None), (("--language", "py"), "f"), (("--language", "Python"), "f")]
+)
 def test_raw_text(folder, options, symbol):
     result = folder.run("jev-chunk", "--from", "text", *options, stdin="def f():\n    pass\n")
     assert places(result) == [("-", symbol, None)]

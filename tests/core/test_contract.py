@@ -25,7 +25,11 @@ FILTERS = {
     "jev-score": FRAGMENT,
     "jev-render --json": FRAGMENT,
 }
-READERS = [*FILTERS, "jev-check", *(f"jev-chunk --from {source}" for source in ("paths", "diff", "rg", "trace", "text"))]
+READERS = [
+    *FILTERS,
+    "jev-check",
+    *(f"jev-chunk --from {source}" for source in ("paths", "diff", "rg", "trace", "text")),
+]
 COMMANDS = list(tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["scripts"])
 PIPES = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
 

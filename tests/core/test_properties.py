@@ -120,7 +120,21 @@ def small(repo):
 
 
 def test_any_trace_gives_only_lines_of_the_projects_files(small):
-    pieces = ['File "', '", line ', "src/a.py", "a.py", ".env", "../", "/", "\\", "\0", "at ", "file://", "%00", "\udcff"]
+    pieces = [
+        'File "',
+        '", line ',
+        "src/a.py",
+        "a.py",
+        ".env",
+        "../",
+        "/",
+        "\\",
+        "\0",
+        "at ",
+        "file://",
+        "%00",
+        "\udcff",
+    ]
 
     @given(joined([*pieces, *":() \n12٣", ":2", ":0", "9" * 30, "x" * 300, "\x1b[1m"], most=12))
     @example("a.py:2")
