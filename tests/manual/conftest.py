@@ -63,8 +63,8 @@ SAMPLE = {
     "tests/test_retry.py": "".join(f"def test_retry_{number}():\n    retry({number})\n\n\n" for number in range(40)),
     "question.txt": "Where is session expiry handled?",
     "claims.json": """
-        {"task": "review", "claims": [{"id": "c1", "text": "`parse_config` calls `read_file`."}],
-         "evidence": [{"id": "e1", "source": "src/config.py:1-8"}]}
+        {"task": "review", "claims": [{"id": "c1", "text": "`login` is defined in auth.py"}],
+         "evidence": [{"id": "e1", "source": "src/auth.py:7", "text": "def login(user):"}]}
     """,
 }
 
