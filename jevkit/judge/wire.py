@@ -143,7 +143,7 @@ def explain_status(status: int, text: str) -> tuple[Fault, str]:
         return "auth", words or "the key was refused"
     if status == 429:
         return "rate_limited", words or "too many requests"
-    if status == 408 or status >= 500:
+    if status in (408, 425) or status >= 500:
         return "unavailable", words or "the service is unavailable"
     if 300 <= status < 400:
         return "misconfigured", "it redirects, and redirects are not followed"

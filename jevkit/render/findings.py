@@ -80,7 +80,9 @@ def results(report: Report) -> list[Result]:
 
 
 def query_of(report: Report) -> str:
-    return clean("; ".join(record["text"] for record in report.of("query")))
+    """jev-search states its query in the summary, since its other records are all results."""
+    queries = [record["text"] for record in report.of("query")]
+    return clean("; ".join(queries) or report.summary.get("details", {}).get("query", ""))
 
 
 def trouble(report: Report) -> str:

@@ -13,7 +13,7 @@ _LONGEST_TEXT = 300
 def render(report: Report) -> str:
     fragments = report.of("fragment")
     if report.fail_above is not None:
-        fragments = [found for found in fragments if is_finding(found, report.fail_above, {})]
+        fragments = [found for found in fragments if is_finding(found, report.fail_above)]
     lines = [line for fragment in fragments for line in _places(fragment)]
     return "".join(visible(line, single_line=True) + "\n" for line in lines)
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import threading
@@ -31,7 +30,6 @@ RULES = """
     id = "anywhere"
     question = "Is it odd?"
 """
-needs_parallel = pytest.mark.skipif(not shutil.which("parallel"), reason="GNU parallel is not installed")
 
 
 def many(count=300):
@@ -175,7 +173,7 @@ def through_workers(folder, worker):
     return folder.sh(f"parallel --will-cite --pipe -j3 -N2 '{worker}' < batches.jsonl | jev-render --json")
 
 
-@needs_parallel
+@pytest.mark.needs("parallel")
 def test_workers_give_the_results_and_totals_of_one_process(folder, server):
     save_batches(folder)
     alone = folder.sh("jev-score --allow-remote --no-cache < batches.jsonl | jev-render --json")
@@ -188,7 +186,7 @@ def test_workers_give_the_results_and_totals_of_one_process(folder, server):
     )
 
 
-@needs_parallel
+@pytest.mark.needs("parallel")
 @pytest.mark.parametrize(("second", "stop"), [("cat > /dev/null", "lost_batches"), ("jev-score", "unjudged")])
 def test_a_worker_that_is_lost_or_has_no_consent_makes_the_result_partial(folder, server, second, stop):
     save_batches(folder)
