@@ -3,12 +3,15 @@
 import json
 import math
 import os
+import string
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
 import onnxruntime
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support import lacking
 from tiny_model import HEADS, LAYERS, WORDS, publish, random_weights, synonym_weights
 from tokenizers import Tokenizer
@@ -16,6 +19,7 @@ from tokenizers import Tokenizer
 from jevkit.errors import JevError
 from jevkit.rank.semantic.encoder import Encoder
 from jevkit.rank.semantic.model import fetch_model, installed_model
+from jevkit.rank.semantic.tokens import Tokens
 from jevkit.records import Summary
 
 TEXTS = ["retry again pause", "delete file", "send mail total price login unheard"]
@@ -138,7 +142,15 @@ def test_the_default_model(shop):
     assert shop.run("jev-search", "--json", "try once more after a pause").fragments[0]["path"] == "shop/net.py"
 
     model = installed_model()
-    whole, encoder = Tokenizer.from_file(model.file("tokenizer.json")).compile(), Encoder(model, ())
-    for query in ("Where's parse_config()  called?", "x", " <s> a </s> 1234567 ====== ", "HTTP/2 push;promises\\"):
-        cut_down = encoder._tokenizer_for(f" {query}")
-        assert len({tuple(one.encode(query, encode_special_tokens=True).ids) for one in (whole, cut_down)}) == 1
+    assert os.path.exists(model.file("stub.json"))
+    whole = Tokenizer.from_file(model.file("tokenizer.json")).compile()
+    words = st.sampled_from(
+        ["Where's", "parse_config()", " ", "  ", "<s>", "</s>", "1234567", "======", "naïve’s", "—", "日本"]
+    )
+
+    @given(st.lists(words | st.text(string.printable[:95], max_size=9)).map("".join))
+    @settings(max_examples=50)
+    def a_vocabulary_that_is_cut_down_gives_the_same_tokens(query):
+        assert Tokens(model).encode([query], 10_000) == [whole.encode(query, encode_special_tokens=True).ids]
+
+    a_vocabulary_that_is_cut_down_gives_the_same_tokens()

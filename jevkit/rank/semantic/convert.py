@@ -19,6 +19,7 @@ from tokenizers import Tokenizer
 
 from jevkit.errors import JevError
 from jevkit.rank.semantic.cards import MOST_TOKENS
+from jevkit.rank.semantic.tokens import save_tokenizer
 from jevkit.records import Record
 
 type Weights = NDArray[np.float32]
@@ -40,7 +41,7 @@ _SMOOTHING = 0.7
 
 
 def convert(published: str, folder: str) -> Record:
-    """Write cpu.onnx, gpu.onnx, the weights that they share and tokenizer.json. Returns the digest and the width."""
+    """Write cpu.onnx, gpu.onnx, the weights that they share and the tokenizer. Returns the digest and the width."""
     try:
         config, pooling = (_read_json(published, name) for name in ("config.json", "1_Pooling/config.json"))
         config["pooling"] = _pooling_mode(pooling)
@@ -55,8 +56,7 @@ def convert(published: str, folder: str) -> Record:
         tokenizer = Tokenizer.from_file(os.path.join(published, "tokenizer.json"))
     except (ValueError, LookupError, TypeError, AttributeError, SafetensorError) as error:
         raise JevError(f"{published}: not a model that can be used ({error!r})") from None
-    tokenizer.padding = tokenizer.truncation = None
-    tokenizer.save(os.path.join(folder, "tokenizer.json"), pretty=False)
+    save_tokenizer(tokenizer, folder)
     digest = xxhash.xxh3_64_hexdigest(model.SerializeToString() + tokenizer.to_str().encode())
     onnx.save(model, os.path.join(folder, "cpu.onnx"), save_as_external_data=True, location="weights")
     _use_floats(model.graph)

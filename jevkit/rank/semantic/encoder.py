@@ -1,30 +1,26 @@
 """Run the model: texts in, unit vectors out."""
 
-import json
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache
 from itertools import batched
-from typing import Any
 
 import numpy as np
 import onnxruntime
-from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
 from jevkit.config.settings.semantic import GPU
 from jevkit.errors import JevError
 from jevkit.rank.semantic.model import Model
+from jevkit.rank.semantic.tokens import Tokens
 from jevkit.rank.semantic.vectors import Floats
 
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider")
 _GPU_BATCH = 64
 # Starting a GPU takes longer than the CPU needs for a query or for the chunks of an edit.
 _TEXTS_BEFORE_GPU = 200
-# Up to here, cutting the vocabulary down to the texts costs less than compiling all of it.
-_SHORT_CHARS = 2000
 _loading = threading.Lock()
 
 
@@ -37,8 +33,14 @@ def load_encoder(model: Model) -> Encoder:
 @lru_cache(maxsize=1)
 def _encoder(model: Model, use_gpu: bool) -> Encoder:
     offered = onnxruntime.get_available_providers() if use_gpu else ()
-    try:
+    with _loading_files():
         return Encoder(model, [name for name in _GPU_PROVIDERS if name in offered])
+
+
+@contextmanager
+def _loading_files() -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # onnxruntime's errors have no closer base.
         raise JevError(f"the embedding model does not load; run jev init --semantic again ({error})") from None
 
@@ -61,13 +63,11 @@ class Encoder:
         self._gpus = gpus
         self._cpu = _session(model, ())
         self._texts_seen = 0
-        with open(model.file("tokenizer.json"), "rb") as file:
-            self._description: dict[str, Any] = json.load(file)
+        self._tokens = Tokens(model)
 
     def embed(self, texts: Sequence[str], most_tokens: int, threads: int | None = None) -> Floats:
-        texts = [text.encode(errors="replace").decode() for text in texts]
-        tokenizer, cut = self._tokenizer_for(" ".join(["", *texts])), Truncation(most_tokens)
-        tokens = [tokenizer.encode(text, truncation=cut, encode_special_tokens=True).ids for text in texts]
+        with _loading_files():
+            tokens = self._tokens.encode(texts, most_tokens)
         self._texts_seen += len(texts)
         gpu = self._gpu if len(texts) > 1 and self._texts_seen > _TEXTS_BEFORE_GPU else None
         # On the CPU a batch is rounded as a whole, so a text's vector would depend on its company.
@@ -93,29 +93,7 @@ class Encoder:
     @cached_property
     def _gpu(self) -> onnxruntime.InferenceSession | None:
         """A build of onnxruntime offers its GPU provider whether or not the card and its libraries are there."""
-        with suppress(Exception):  # onnxruntime's errors have no closer base.
+        with suppress(Exception):
             if self._gpus and (session := _session(self._model, self._gpus)).get_providers()[0] in self._gpus:
                 return session
         return None
-
-    @cached_property
-    def _whole_tokenizer(self) -> CompiledTokenizer:
-        return Tokenizer.from_file(self._model.file("tokenizer.json")).compile()
-
-    def _tokenizer_for(self, text: str) -> CompiledTokenizer:
-        """A byte-pair vocabulary takes longer to compile than a search, and a text needs only the tokens in it."""
-        model = self._description["model"]
-        is_short = len(text) <= _SHORT_CHARS and text.isascii() and text.isprintable()
-        if (
-            "_whole_tokenizer" in vars(self)
-            or not is_short
-            or model["type"] != "BPE"
-            or self._description["normalizer"]
-        ):
-            return self._whole_tokenizer
-        spelled = text.replace(" ", "Ġ")
-        vocabulary = {token: number for token, number in model["vocab"].items() if token in spelled or len(token) == 1}
-        merges = [pair for pair in model["merges"] if pair[0] + pair[1] in vocabulary]
-        vocabulary |= {token["content"]: token["id"] for token in self._description["added_tokens"]}
-        reduced = self._description | {"model": model | {"vocab": vocabulary, "merges": merges}}
-        return Tokenizer.from_str(json.dumps(reduced)).compile()

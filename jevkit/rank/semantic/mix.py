@@ -28,7 +28,7 @@ def mixed_hits(words: WordSearch, spaces: Sequence[Space], is_asked_for: bool, s
 
 def candidates(words: WordSearch, spaces: Sequence[Space]) -> tuple[Matches, Signals]:
     """The chunks that words found and those nearest in meaning, each with the signals of both."""
-    (query,) = load_encoder(spaces[0].model).embed([words.query], _QUERY_TOKENS)
+    (query,) = load_encoder(spaces[0].model).embed([" ".join(words.query.split())], _QUERY_TOKENS)
     roots = [space.cosines(query) for space in spaces]
     if len(roots) > 1:
         roots = [
