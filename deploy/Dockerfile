@@ -19,6 +19,9 @@ RUN apt-get update \
 COPY --from=build /opt/jevkit /opt/jevkit
 # Only /data and /tmp are written to, so the root can be read-only.
 ENV PATH=/opt/jevkit/bin:$PATH XDG_CONFIG_HOME=/data/config XDG_DATA_HOME=/data/share XDG_CACHE_HOME=/data/cache
+# Shown on the dashboard: --build-arg BUILD="$(git rev-parse --short HEAD) $(date -u +%F)"
+ARG BUILD=""
+ENV JEVKIT_BUILD=$BUILD
 USER 10001:10001
 WORKDIR /data
 VOLUME /data

@@ -122,8 +122,8 @@ def _validator(name: str) -> Any:
 
 
 def check_arguments(name: str, arguments: Record) -> Record:
-    """The arguments that are set. Some models send null for those that they leave out."""
-    given = {key: value for key, value in arguments.items() if value is not None}
+    """The arguments that are set. Some models send null, or an empty value, for those that they leave out."""
+    given = {key: value for key, value in arguments.items() if value not in (None, "", [])}
     for error in _validator(name).iter_errors(given):
         where = "/".join(map(str, error.path)) or "arguments"
         cause = error.message if len(error.message) < 200 else f"fails {error.validator} = {error.validator_value}"

@@ -122,7 +122,8 @@ _CLIENTS = (
         title="Claude Code",
         section="mcpServers",
         reference="${%s:-}",
-        local=_typed_command,
+        # Else it hides the tools behind a search of its own, which costs a turn and loses to its grep.
+        local=lambda server, env: _typed_command(server, env) | {"alwaysLoad": True},
         team=_typed_url,
         config=Files(".mcp.json"),
         rules=Files("CLAUDE.md", fallbacks=(".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")),

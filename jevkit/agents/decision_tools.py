@@ -18,6 +18,11 @@ _METADATA_SCHEMA = {
     "description": "Optional; for the team's log, and not sent to Jev.",
     "properties": {name: {"type": "string"} for name in METADATA_FIELDS},
 }
+_KEYWORDS_OF_TYPE = {
+    "string": (),
+    "array": ("items", "minItems", "maxItems"),
+    "object": ("properties", "required", "additionalProperties"),
+}
 _ADVICE = " Act on guidance `follow`, weigh `consider`, and on `agent_decides` or a failure use your own judgement."
 
 # Takes the decision's name, its arguments, and what the call says about its caller.
@@ -35,13 +40,30 @@ def tools_for(decide: Decide) -> list[Tool]:
 
 
 def _definition(decision: str) -> types.Tool:
-    schema = argument_schema(decision)
+    schema = _portable(argument_schema(decision))
     return types.Tool(
         name=DECISIONS[decision].tool,
         description=DECISIONS[decision].purpose + _ADVICE,
         input_schema=schema | {"properties": schema["properties"] | {"metadata": _METADATA_SCHEMA}},
         annotations=types.ToolAnnotations(read_only_hint=True, open_world_hint=True),
     )
+
+
+def _portable(schema: Record) -> Record:
+    """The part of a schema that every model's API takes: one type at a time, and no conditions or patterns."""
+    kinds = schema.get("type", "string")
+    branches = []
+    for kind in [kinds] if isinstance(kinds, str) else [kind for kind in kinds if kind != "null"]:
+        branch = {"type": kind} | {key: schema[key] for key in ("enum", *_KEYWORDS_OF_TYPE[kind]) if key in schema}
+        if kind == "array":
+            branch["items"] = _portable(schema.get("items", {}))
+        if "properties" in branch:
+            branch["properties"] = {name: _portable(inner) for name, inner in schema["properties"].items()}
+        if isinstance(branch.get("additionalProperties"), dict):
+            branch["additionalProperties"] = _portable(schema["additionalProperties"])
+        branches.append(branch)
+    described = {"description": schema["description"]} if "description" in schema else {}
+    return (branches[0] if len(branches) == 1 else {"anyOf": branches}) | described
 
 
 async def _call(decide: Decide, decision: str, arguments: Record, context: Context) -> types.CallToolResult:

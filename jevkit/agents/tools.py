@@ -18,7 +18,6 @@ from jevkit.tree.roots import Paths
 from jevkit.tree.walk import Sources, find_scopes
 
 _NOTICES, _NOTICE_CHARACTERS = 4, 240
-_BYTES_PER_RESULT = 80
 
 
 class Judging(NamedTuple):
@@ -58,9 +57,8 @@ def _graph(call: Call, command: str, symbol: str, **options: Any) -> list[Record
 
     if (command == "path") != ("to" in options):
         raise JevError("the command path needs `to`, and no other takes it")
-    # A larger budget is how an agent asks for more results.
-    limit = max(questions.MOST_RESULTS, call.budget_bytes // _BYTES_PER_RESULT)
-    return questions.answer(questions.Question(command, symbol, limit=limit, **options), call.paths, call.summary)
+    # The budget cuts the answer, and its pack holds all the rest.
+    return questions.answer(questions.Question(command, symbol, limit=None, **options), call.paths, call.summary)
 
 
 def _open(

@@ -49,6 +49,7 @@ def serve(
     # The SDK's many objects live for ever, and collecting among them slows the start and later calls.
     gc.disable()
     from jevkit.agents.mcp import build_server, serve_stdio
+    from jevkit.agents.servers import forget_unexpanded_variables
     from jevkit.agents.tools import Judging
 
     gc.freeze()
@@ -60,6 +61,7 @@ def serve(
         serve_http(console, http, folders, judging)
         return
     console.stdin("MCP messages from an agent (see jev setup)")
+    forget_unexpanded_variables()
     extra = []
     if decisions:
         from jevkit.agents.decision_tools import decision_tools

@@ -25,7 +25,8 @@ from jevkit.tree.walk import Sources
 _PACK_ID = re.compile(r"[0-9a-f]{10}")
 _FORMAT = 1
 _LINE_NUMBER_BYTES = 8
-_KEPT_FIELDS = ("item", "path", "start", "end", "symbol", "whole", "offset", "marks", "shown")
+_GRAPH_FIELDS = ("sites", "graph")
+_KEPT_FIELDS = ("item", "path", "start", "end", "symbol", "whole", "offset", "marks", "shown", *_GRAPH_FIELDS)
 
 
 def save_pack(fragments: Sequence[Record], base: str = ".") -> str | None:
@@ -106,11 +107,16 @@ class Pack:
         self.items: list[Record] = [item | {"path": shown[item["path"]]} for item in stored["items"]]
 
     def read(self, numbers: Sequence[int], summary: Summary, before: int = 0, after: int = 0) -> list[Record]:
-        """Those items as fragments, with more lines on either side; with no numbers, all that the answer left out."""
+        """Those items as fragments, with more lines on either side; with no numbers, all that the answer left out.
+
+        The rest of a graph answer is a graph answer again, where the paths inside it still hold.
+        """
+        goes_on = not (numbers or before or after) and self._base == self._saved_from
         fragments = []
         for item in self._chosen(numbers):
             try:
-                fragments.append(self._open(item, before, after))
+                edges = {name: item[name] for name in _GRAPH_FIELDS if goes_on and name in item}
+                fragments.append(self._open(item, before, after) | edges)
             except JevError as error:
                 summary.fail(str(error), "stale")
         return fragments
@@ -157,7 +163,7 @@ def in_pieces(fragments: Sequence[Record], budget_bytes: int) -> Iterator[Record
     for large in fragments:
         lines = large["text"].split("\n")
         ends = list(accumulate(len(line.encode()) + _LINE_NUMBER_BYTES for line in lines))
-        if len(lines) == 1 or ends[-1] <= budget_bytes * 3 // 4:
+        if len(lines) == 1 or ends[-1] <= budget_bytes * 3 // 4 or "graph" in large:
             yield large
             continue
         fields = {name: large.get(name) for name in ("item", "symbol", "marks")}

@@ -10,12 +10,14 @@ from pathlib import Path
 import mcp_types as types
 import pytest
 from jev_server import JevServer
+from jsonschema import Draft202012Validator
 from mcp import Client, MCPError, StdioServerParameters
 from support import Repo
 
 from jevkit import progress
 from jevkit.agents import tools
 from jevkit.agents.catalogue import CODE_TOOLS
+from jevkit.agents.decision_tools import decision_tools
 from jevkit.agents.mcp import build_server
 from jevkit.agents.tools import Judging
 from jevkit.config.folders import cache_folder
@@ -146,6 +148,21 @@ def test_decision_tools_appear_only_when_asked_for(project):
     assert {tool.name for tool in listed.tools} > {*CALLS, "jev_route_task"}
 
 
+def test_schemas_keep_to_what_every_models_api_takes():
+    for tool in [*CODE_TOOLS.values(), *(tool.definition for tool in decision_tools(RemoteOptions()))]:
+        Draft202012Validator.check_schema(tool.input_schema)
+        assert not re.search(r'"type": \[|"(pattern|allOf|oneOf|if|\$ref)":', json.dumps(tool.input_schema)), tool.name
+    asking = Draft202012Validator(tool.input_schema)
+    questions = {"q": {"type": "choice", "instructions": "Who?", "criteria": {"app": "the code", "network": "wires"}}}
+    assert asking.is_valid({"state": {"error": 502}, "questions": questions})
+    assert not asking.is_valid({"state": "x", "questions": {"q": {"type": "poll", "instructions": "Who?"}}})
+
+
+def test_a_reference_that_the_client_left_unexpanded_is_no_key(folder):
+    wire = Wire(folder.write(MANY).path, TYPESAFE_API_KEY="${env:TYPESAFE_API_KEY}", JEVKIT_CONFIG="${JEVKIT_CONFIG:-}")
+    assert "no key" in wire.call(SEARCH[0], {"query": "retry with backoff"}) and wire.close() == (0, "")
+
+
 def test_a_home_folder_is_served_only_when_named(isolated, monkeypatch):
     monkeypatch.chdir(Repo(isolated).write(PROJECT).path)
     text = session(build_server(None, Judging(RemoteOptions())), lambda client: ask(client, *SEARCH))
@@ -178,6 +195,20 @@ def test_every_graph_question_is_offered_and_answers_as_the_command_does(project
     text = call(project.path, "code_graph", {"command": "path", "symbol": "show", "to": "is_expired"})
     command = project.run("jev-graph", "path", "--from", "show", "--to", "is_expired")
     assert text == f"root: {project.path}\n{command.out}" and "load" in text
+
+
+def test_packs_give_the_rest_of_a_long_graph_answer_each_result_once(repo):
+    callers = "".join(f"def caller_{number}():\n    return target({number})\n" for number in range(300))
+
+    async def script(client):
+        answers = [await ask(client, "code_graph", {"command": "who-calls", "symbol": "target", "to": ""})]
+        while pack := re.search(r"jev expand (\w+)", answers[-1]):
+            answers.append(await ask(client, "open_code", {"pack": pack[1], "items": [], "trace": None}))
+        return answers
+
+    answers = session(server_for(repo.write({"a.py": "def target(number): ...\n" + callers}).path), script)
+    assert 1 < len(answers) < 5 and all(len(text.encode()) <= 8000 and "Callers of target" in text for text in answers)
+    assert sorted(map(int, re.findall(r"return target\((\d+)", "".join(answers)))) == list(range(300))
 
 
 def test_a_traceback_and_ranges_open_as_exact_lines(project):

@@ -203,11 +203,14 @@ def test_opencode_2_keeps_servers_one_level_down(folder):
 
 def test_the_key_is_forwarded_by_name_and_consent_is_not(repo):
     env = {"TYPESAFE_API_KEY": "ts-not-a-real-key", "JEVKIT_ALLOW_REMOTE": "1", "XDG_CONFIG_HOME": "/elsewhere"}
+    env |= {"https_proxy": "http://me:hunter2@proxy.invalid"}
     assert repo.write({"src/a.py": ""}).run("jev", "setup", "--client", "all", env=env, cwd="src").status == 0
     for client in CLIENTS.values():
         text = read(repo, client.config.default)
         assert "TYPESAFE_API_KEY" in text and "XDG_CONFIG_HOME" in text
         assert "ts-not-a-real-key" not in text and "ALLOW_REMOTE" not in text
+        assert "https_proxy" in text and "hunter2" not in text
+    assert json.loads(read(repo, ".mcp.json"))["mcpServers"]["jevkit"]["alwaysLoad"] is True
     entry = tomllib.loads(read(repo, ".codex/config.toml"))["mcp_servers"]["jevkit"]
     assert entry["command"] == str(Path(sys.executable).parent / "jev-serve") and os.access(entry["command"], os.X_OK)
     assert entry["args"] == ["--root", str(repo.path)] and "TYPESAFE_API_KEY" in entry["env_vars"]

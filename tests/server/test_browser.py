@@ -1,12 +1,12 @@
 """The dashboard in a real Chromium."""
 
-import os
 import shutil
 import zipfile
 
 import pytest
 from jev_server import KEY
 from playwright.sync_api import expect, sync_playwright
+from support import lacking
 from team_server import history, write_log
 
 from jevkit.config.store import stored_settings
@@ -21,7 +21,7 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(scope="module")
 def browser():
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
+        lacking("chromium is not on PATH")
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium, args=OFFLINE) as started:
         yield started
 
@@ -131,6 +131,12 @@ def test_setting_a_server_up_from_its_pages(serve, visit, jev, monkeypatch):
     with page.expect_download() as download:
         page.get_by_role("link", name="Download for Codex CLI").click()
     assert "JEVKIT_SERVER_TOKEN" in zipfile.ZipFile(download.value.path()).read(".codex/config.toml").decode()
+    monkeypatch.setenv("JEVKIT_BUILD", "3f9c2d1 2027-01-05")
     go(page, "System")
+    expect(page.locator("footer")).to_contain_text("3f9c2d1 2027-01-05")
+    jev.key = "another"
+    submit(page.get_by_role("button", name="Send a test decision"))
+    expect(page.locator(".pill.degraded")).to_be_visible()
+    assert server.select()[-1]["caller"] == "dashboard"
     submit(page.get_by_role("button", name="Run retention now"))
     expect(page.get_by_role("status")).to_contain_text("deleted 0 decisions")

@@ -9,6 +9,7 @@ from jevkit import __version__
 from jevkit.agents.clients import TOKEN_VARIABLE
 from jevkit.cli.serve import serve as serve_command
 from jevkit.config.store import all_settings
+from jevkit.server.dashboard.pages import BUILD_VARIABLE
 
 FILES = {path.name: path.read_text() for path in (PROJECT / "deploy").rglob("*") if path.is_file()}
 HEALTH_CHECK, COMMAND = map(json.loads, re.findall(r"CMD (\[.*\])", FILES["Dockerfile"]))
@@ -20,7 +21,7 @@ def test_the_version_is_current():
 
 
 def test_every_variable_is_a_setting():
-    known = {setting.variable for setting in all_settings().values()} | {TOKEN_VARIABLE, "JEVKIT_BIND"}
+    known = {setting.variable for setting in all_settings().values()} | {TOKEN_VARIABLE, BUILD_VARIABLE, "JEVKIT_BIND"}
     assert set(re.findall(r"JEVKIT_[A-Z_]+", "".join(FILES.values()))) - known == set()
 
 

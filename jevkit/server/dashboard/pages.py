@@ -1,6 +1,7 @@
 """What the pages share."""
 
 import io
+import os
 import zipfile
 from typing import Any
 
@@ -12,6 +13,8 @@ from starlette.responses import HTMLResponse, Response
 from jevkit import __version__
 from jevkit.server.dashboard.formats import FILTERS
 from jevkit.server.service import Service
+
+BUILD_VARIABLE = "JEVKIT_BUILD"
 
 _TEMPLATES = Environment(
     loader=PackageLoader("jevkit.server.dashboard"),
@@ -29,9 +32,14 @@ def service_of(request: Request) -> Service:
     return service
 
 
+def build() -> str:
+    """The commit and date that whoever built the image stamped it with."""
+    return os.environ.get(BUILD_VARIABLE, "").strip()
+
+
 def render(request: Request, name: str, /, status: int = 200, **values: Any) -> Response:
     template = _TEMPLATES.get_template(f"{name}.html")
-    page = template.render(request=request, health=service_of(request).health(), **values)
+    page = template.render(request=request, health=service_of(request).health(), build=build(), **values)
     return HTMLResponse(page.encode(errors="replace"), status)
 
 

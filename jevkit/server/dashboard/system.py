@@ -14,7 +14,7 @@ from jevkit.config.store import all_settings
 from jevkit.errors import JevError
 from jevkit.records import Record
 from jevkit.server import queries
-from jevkit.server.dashboard.pages import render, service_of, zip_download
+from jevkit.server.dashboard.pages import build, render, service_of, zip_download
 from jevkit.server.database import reading, size_in_bytes
 from jevkit.server.service import Service
 
@@ -25,6 +25,7 @@ _DIAGNOSTIC_COLUMNS = ("id", "at", "tool", "outcome", "ms", "request_bytes", "mo
 def _facts(service: Service) -> Record:
     facts: Record = {
         "jevkit": __version__,
+        "build": build(),
         "python": platform.python_version(),
         "sqlite": sqlite3.sqlite_version,
         "started": service.started,
@@ -53,6 +54,12 @@ def system(request: Request) -> Response:
         last_retention=service.log.last_retention,
         history=list(service.decider.history)[:-9:-1],
     )
+
+
+async def try_provider(request: Request) -> Response:
+    """Health goes by the latest decision, so a new key is tried with one."""
+    await service_of(request).decide("route", {"task": "Correct a typo in the README."}, {"caller": "dashboard"})
+    return RedirectResponse("/system", 303)
 
 
 async def run_retention(request: Request) -> Response:
@@ -84,6 +91,7 @@ def diagnostics(request: Request) -> Response:
 
 ROUTES = [
     Route("/system", system),
+    Route("/system/try-provider", try_provider, methods=["POST"]),
     Route("/api/system/run-retention", run_retention, methods=["POST"]),
     Route("/api/system/diagnostics", diagnostics),
 ]
