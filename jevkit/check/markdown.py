@@ -20,7 +20,11 @@ _ASIDE = re.compile(
     rf" (?:\((?:see |in |at )?{_PLACE}(?:[,;] {_PLACE})*\)|[-\u2013\u2014] (?:see )?{_PLACE})(?=[.:]?$)"
 )
 _LABEL = re.compile(rf"^{_PLACE}(?::| [-\u2013\u2014]) ")
-_NAMED_PLACE = re.compile(rf"`(?:\w+(?:\.|::))*(\w+)(?:\(\))?` (?:\(|at |in )({_PLACE})")
+# A few words in bold that open an item, as in "**Session loading**: ...".
+_HEADWORDS = re.compile(r"\*\*[\w /-]{1,40}(?:\*\*:|:\*\*|\*\* [-\u2013\u2014]) ")
+_DOUBTING = r"(?i)\b(?:not?|false|wrong|incorrect|myth|claim\w*|expect\w*|assum\w+|todo|after|plan|goal|if|option)\b"
+_NAME = r"`(?:\w+(?:\.|::))*(\w+)(?:\(\))?`"
+_NAMED_PLACE = re.compile(rf"{_NAME} (?:\(|at |in )({_PLACE})")
 _MOST_CONTEXT = 20
 # A block that follows these words shows what the code could be, or was.
 _HYPOTHETICAL = re.compile(
@@ -72,11 +76,19 @@ def read_markdown(text: str) -> Iterator[Statement | Quotation]:
                 yield quotation
             lead = []
         elif token.type == "inline":
-            lead = list(_statements(line, *_plain(token)))
+            lead = list(_statements(line, *_plain(token), _HEADWORDS.match(token.content) is not None))
+            if tokens[at - 1].type == "td_open" and tokens[at - 2].type == "td_close":
+                _name_places(lead, tokens[at - 3].content)
             for statement in lead:
                 yield statement
                 if inline := _inline_quotation(statement):
                     yield inline
+
+
+def _name_places(cell: list[Statement], cell_before: str) -> None:
+    """In a table, a place is that of the name in the cell before it."""
+    if len(cell) == 1 and not cell[0].readings[-1] and (name := re.fullmatch(_NAME, cell_before)):
+        cell[0].names.update(dict.fromkeys(cell[0].citations, name[1]))
 
 
 def _plain(inline: Token) -> tuple[str, list[Citation]]:
@@ -123,16 +135,24 @@ def _sentences(text: str) -> Iterator[tuple[int, str]]:
         start = end.end()
 
 
-def _statements(line: int, text: str, links: list[Citation]) -> Iterator[Statement]:
+def _statements(line: int, text: str, links: list[Citation], has_headwords: bool) -> Iterator[Statement]:
     in_paragraph, linked = _places(text), set(links)
     for breaks, sentence in _sentences(text):
         places = _places(sentence)
         bare = _LABEL.sub(_unless_code, _ASIDE.sub(_unless_code, sentence)).removesuffix(":")
+        if has_headwords:
+            bare, has_headwords = _without_headwords(bare), False
         readings = [sentence.removesuffix(":"), "" if re.fullmatch(_PLACE, bare) else bare]
         # A file without a line may be one to create, or one that is gone.
         citations = [cited for cited in places if cited.start is not None or cited in linked]
         names = {cited: name for name, place in _NAMED_PLACE.findall(sentence) for cited in _places(place)}
         yield Statement(line + breaks, sentence, readings, citations, places or in_paragraph[:_MOST_CONTEXT], names)
+
+
+def _without_headwords(sentence: str) -> str:
+    """Unless they make it a wish, a proposal or a denial."""
+    head, *rest = re.split(r": | [-\u2013\u2014] ", sentence, maxsplit=1)
+    return sentence if not rest or _HYPOTHETICAL.search(head) or re.search(_DOUBTING, head) else rest[0]
 
 
 def _unless_code(aside: re.Match[str]) -> str:

@@ -14,10 +14,6 @@ from jevkit.records import Record, Summary
 from jevkit.syntax.facts.model import CALLABLE_KINDS
 
 
-def check_report(text: str, summary: Summary, base: str = ".", options: CheckOptions | None = None) -> list[Record]:
-    return check_reports([("", text)], summary, base, options or CheckOptions())
-
-
 def check_reports(reports: list[tuple[str, str]], summary: Summary, base: str, options: CheckOptions) -> list[Record]:
     """Verdicts on each (path, text); the path is empty for a report with no file. Nothing goes to Jev."""
     files, verdicts, unchecked = options.files(base), [], 0

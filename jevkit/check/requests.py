@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, BinaryIO
 
@@ -38,7 +38,15 @@ def read_text(stream: BinaryIO, prefix: str = "") -> str:
     data = stream.read(LINE_BYTES.get() + 1)
     if len(data) > LINE_BYTES.get():
         raise JevError(f"{prefix}the report is {LINE_BYTES.exceeded()}")
-    return "\n".join(webencodings.decode(data, "utf-8")[0].splitlines())
+    return "\n".join("".join(_decoded([data], prefix)).splitlines())
+
+
+def _decoded(chunks: Iterable[bytes], prefix: str) -> Iterator[str]:
+    """Strictly, since a quotation with a replaced character would be taken for a false one."""
+    try:
+        yield from webencodings.iter_decode(chunks, "utf-8", errors="strict")[0]
+    except UnicodeDecodeError:
+        raise JevError(f"{prefix}the input is not UTF-8; save it as that") from None
 
 
 def json_values(stream: BinaryIO, prefix: str = "") -> Iterator[tuple[int, str]]:
@@ -46,7 +54,7 @@ def json_values(stream: BinaryIO, prefix: str = "") -> Iterator[tuple[int, str]]
     pending: list[str] = []
     start = depth = size = 0
     limit, is_open = LINE_BYTES.get(), False
-    for number, line in enumerate(_lines(stream, limit), 1):
+    for number, line in enumerate(_lines(stream, limit, prefix), 1):
         if pending and line.startswith("{") and not is_open:
             yield start, "\n".join(pending).rstrip()
             pending = []
@@ -66,10 +74,10 @@ def json_values(stream: BinaryIO, prefix: str = "") -> Iterator[tuple[int, str]]
         yield start, "\n".join(pending).rstrip()
 
 
-def _lines(stream: BinaryIO, limit: int) -> Iterator[str]:
+def _lines(stream: BinaryIO, limit: int, prefix: str) -> Iterator[str]:
     """A line over the limit comes early and unfinished, for the caller to refuse."""
     unfinished = ""
-    for text in webencodings.iter_decode(iter(lambda: stream.read(2**20), b""), "utf-8")[0]:
+    for text in _decoded(iter(lambda: stream.read(2**20), b""), prefix):
         *lines, unfinished = (unfinished + text).split("\n")
         yield from lines
         if len(unfinished) > limit:

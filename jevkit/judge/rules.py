@@ -89,6 +89,8 @@ def _rule(table: dict[str, Any], where: str) -> Rule:
         expected, is_valid = _FIELDS[name]
         if not is_valid(table.get(name)):
             raise JevError(f"{where}: {name} must be {expected}")
+    if "\ufffd" in str(table):
+        raise JevError(f"{where}: the file is not UTF-8; save it as that")
     globs = table.pop("globs", None)
     return Rule(table | {"question": mask(table["question"].strip())}, _globs(globs, where) if globs else None)
 

@@ -113,3 +113,9 @@ def test_a_files_own_lines_are_found_in_it(lines, data):
     assert [(at.is_whole, flatten("\n".join(lines[at.start - 1 : at.end]))) for at in found] == [(True, wanted)] * bool(
         wanted
     )
+
+
+def test_a_file_that_is_not_utf8_refutes_only_what_it_can_be_compared_with(project, check):
+    project.write({"old.py": 'NAME = "clé"\n'.encode("latin-1")})
+    assert check('`NAME` is "clé".', "old.py")["verdict"] == "unresolved"
+    assert check("The cited lines contain `NAME = 3`.", "old.py")["verdict"] == "contradicted"

@@ -5,8 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import validate
 
+from jevkit.check.claims import CheckOptions
 from jevkit.check.markdown import read_markdown
-from jevkit.check.report import check_report
+from jevkit.check.report import check_reports
 from jevkit.errors import JevError
 from jevkit.records import Summary
 
@@ -26,6 +27,10 @@ REAL, FAKE = "    return age > TIMEOUT", "    return age >= TIMEOUT"
         ("`login` (src/auth.py:7) rejects bad passwords.", [M], 1),
         ("`login` (src/auth.py:13) rejects bad passwords.", [S], 1),
         ("`src/auth.py:3`: `TIMEOUT = 31`", [S, C], 0),
+        ("1. **Signing in**: `login` calls `stop` (src/auth.py:11).", [S, C], 0),
+        ("1. **Expected**: `login` calls `stop` (src/auth.py:11).", [S], 1),
+        ("In `src/auth.py:11`, `login` takes two parameters.", [S, S], 0),
+        ("| Name | Place |\n|-|-|\n| `login` | src/auth.py:7 |\n| `expired` | src/auth.py:6 |", [M, S], 0),
         (f"From `src/auth.py:8`:\n\n```python\n{REAL}\n```", [S, S], 1),
         (f"From `src/auth.py:8`:\n\n```py\n{FAKE}\n```", [S, C], 1),
         (f"From `src/auth.py:1`:\n\n> {REAL.strip()}", [S, M], 1),
@@ -39,7 +44,7 @@ REAL, FAKE = "    return age > TIMEOUT", "    return age >= TIMEOUT"
 )
 def test_a_report_is_checked_as_agents_write_it(project, report, labels, unchecked):
     summary = Summary()
-    verdicts = check_report(report, summary, str(project.path))
+    verdicts = check_reports([("", report)], summary, str(project.path), CheckOptions())
     for verdict in verdicts:
         validate(verdict)
     assert ([verdict["verdict"] for verdict in verdicts], summary.counts["unchecked"]) == (labels, unchecked)
@@ -47,7 +52,7 @@ def test_a_report_is_checked_as_agents_write_it(project, report, labels, uncheck
 
 def test_a_report_with_nothing_to_check_does_not_pass(project):
     with pytest.raises(JevError, match="2 unchecked"):
-        check_report("All is well. Ship it.", Summary(), str(project.path))
+        check_reports([("", "All is well. Ship it.")], Summary(), str(project.path), CheckOptions())
 
 
 def test_the_command_says_where_and_how_much_it_checked(project):

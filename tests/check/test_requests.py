@@ -91,3 +91,8 @@ def test_the_quick_path_accepts_only_what_the_schema_does(request_):
 def test_the_quick_path_takes_the_usual_requests():
     assert is_plain(json.loads(GOOD))
     assert is_plain(json.loads(claim({"type": "parameter", "subject": "f", "name": "x", "position": 1, "value": None})))
+
+
+def test_claims_that_are_not_utf8_are_refused_by_name():
+    with pytest.raises(JevError, match="json: the input is not UTF-8"):
+        list(read_requests(io.BytesIO('{"claims": [{"id": "c", "text": "clé"}]}'.encode("cp1252")), "claims.json: "))

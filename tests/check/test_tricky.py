@@ -7,6 +7,8 @@ benchmark's claims. Its later parts say when they were written.
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support import Repo
 
 from jevkit.check.claims import CheckOptions, check_requests
@@ -28,14 +30,21 @@ CASES = list(cases())
 
 
 @pytest.fixture(scope="module")
-def verdicts(tmp_path_factory):
-    tree = Repo(tmp_path_factory.mktemp("tricky"))
-    tree.write({path.stem: path.read_bytes() for path in (HERE / "fixtures").iterdir()})
+def tree(tmp_path_factory):
+    files = {path.stem: path.read_bytes() for path in (HERE / "fixtures").iterdir()}
+    return str(Repo(tmp_path_factory.mktemp("tricky")).write(files).path)
+
+
+def verdicts_on(tree, claims):
     requests = [
-        {"claims": [{"id": "c", "text": text}], "evidence": [{"id": "e", "source": source}]}
-        for source, _, _, text in CASES
+        {"claims": [{"id": "c", "text": text}], "evidence": [{"id": "e", "source": source}]} for source, text in claims
     ]
-    return check_requests(requests, Summary(), str(tree.path), CheckOptions(remote=None, root=str(tree.path)))
+    return check_requests(requests, Summary(), tree, CheckOptions(remote=None, root=tree))
+
+
+@pytest.fixture(scope="module")
+def verdicts(tree):
+    return verdicts_on(tree, [(source, text) for source, _, _, text in CASES])
 
 
 def test_no_verdict_is_wrong(verdicts):
@@ -55,3 +64,33 @@ def test_the_plain_ones_are_settled(verdicts):
         if is_plain and verdict["verdict"] == "unresolved"
     ]
     assert unsettled == []
+
+
+ODD_NAMES = [
+    "`load`",
+    "`.`",
+    "`a.`",
+    "`(`",
+    "`*`",
+    "`\\`",
+    "`é`",
+    "`$`",
+    '`""`',
+    "`\0`",
+    "`&`",
+    "`1e999`",
+    "``a\nb``",
+    "0",
+]
+
+
+@settings(max_examples=200)
+@given(st.sampled_from(CASES), st.sampled_from(ODD_NAMES), st.integers(0, 9))
+def test_a_proof_of_any_name_shows_lines_of_the_evidence(tree, case, name, which):
+    source, _, _, text = case
+    words = text.split(" ")
+    marked = [at for at, word in enumerate(words) if word.startswith("`")] or [0]
+    words[marked[which % len(marked)]] = name
+    [verdict] = verdicts_on(tree, [(source, " ".join(words))])
+    assert all(line["path"] == source.partition(":")[0] for line in verdict["lines"])
+    assert verdict["lines"] or verdict["verdict"] == "unresolved"

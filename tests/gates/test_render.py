@@ -106,6 +106,15 @@ def test_text_keeps_to_the_budget(folder):
     assert 500 < len(result.raw) <= 1000
 
 
+def test_a_gate_in_text_says_what_was_asked(folder):
+    assert "rule r: Is it bad?" in folder.run("jev-render", *GATE, stdin=json_lines(scored(0.9), summary())).out
+
+
+def test_a_report_of_a_search_names_its_query(folder):
+    result = folder.write({"a.py": "def expire(): ...\n"}).sh("jev-search --json expire | jev-render --format github")
+    assert "::expire (" in result.out
+
+
 class TestBaseline:
     @pytest.fixture
     def known(self, repo):

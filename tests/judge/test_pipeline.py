@@ -112,6 +112,7 @@ def test_a_change_cannot_relax_the_rules_that_judge_it(project):
         (RULES.replace("globs", "glob"), "there is no field glob"),
         (RULES.replace("auth/**", "*.{js,ts}"), "no braces"),
         (RULES.replace("anywhere", "idle"), "idle is given twice"),
+        ('[[rule]]\nid = "a"\nquestion = "Is a clé logged?"'.encode("cp1252"), "not UTF-8"),
     ],
 )
 def test_a_bad_rules_file_is_named(folder, text, message):

@@ -34,7 +34,11 @@ _PROVERS: dict[str, Callable[[View, Assertion], Outcome]] = {
 
 def find_fact(view: View, assertion: Assertion) -> Outcome:
     """Whether the fact is so, whatever the assertion expects."""
-    return _PROVERS[assertion.type](view, assertion)
+    fact = _PROVERS[assertion.type](view, assertion)
+    may_be_garbled = fact.holds is False and not str(assertion).isascii()
+    if may_be_garbled and (damaged := next((file for file in view.cited_files if "\ufffd" in file.text), None)):
+        return doubt(f"{damaged.path} is not UTF-8, so its other characters cannot be compared")
+    return fact
 
 
 def prove(view: View, assertion: Assertion) -> Outcome:

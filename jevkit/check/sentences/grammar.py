@@ -65,9 +65,15 @@ def read_sentence(text: str) -> list[Assertion]:
 
 def _within(frame: Assertion, assertions: list[Assertion]) -> list[Assertion]:
     """A sentence that opens with a file is narrowed to it in every clause."""
-    if frame.subject or frame.line or any(each.path or each.type == "only_caller" for each in assertions):
+    if frame.subject or any(each.path or each.type == "only_caller" for each in assertions):
         raise NotUnderstood
-    return [each._replace(path=frame.path) for each in assertions]
+    narrowed = [each._replace(path=frame.path) for each in assertions]
+    if not frame.line:
+        return narrowed
+    # The lines say where the function is whose signature is described.
+    if not all(each.subject and each.type in ("parameter", "parameters", "returns") for each in assertions):
+        raise NotUnderstood
+    return about(frame._replace(type="defined", subject=assertions[0].subject)) + narrowed
 
 
 def _clauses(sentence: Sentence, words: str, subject: str, most: int) -> list[Assertion]:
