@@ -19,16 +19,15 @@ import numpy as np
 from jevkit.index.documents import ChunkEntry
 from jevkit.index.store import open_index
 from jevkit.rank import weights as weights_module
-from jevkit.rank.question import Question
-from jevkit.rank.scores import REPEAT_PENALTY, repeat_penalty
+from jevkit.rank.scores import REPEAT_PENALTY
 from jevkit.rank.signals import measure
-from jevkit.rank.words import CANDIDATES, CANDIDATES_PER_FILE
+from jevkit.rank.words import WordSearch
 from jevkit.records import Summary
 
 SETS = ("questions", "commits")
 FOLDS = 5
 BUDGET_BYTES = 8000
-DECAY = 2e-4
+DECAY = 2e-3
 
 
 class Case(NamedTuple):
@@ -57,10 +56,9 @@ def load_cases(trees, labels):
         corpus = open_index(str((trees / repo["name"] / repo["root"]).resolve()), Summary()).corpus
         for name in SETS:
             for case in read_jsonl(labels / name / f"{repo['name']}.jsonl"):
-                question = Question(case["query"], corpus)
-                matches = corpus.best_matches(question.weights, CANDIDATES, CANDIDATES_PER_FILE)
-                signals = measure(question, corpus, matches) if matches else dict.fromkeys(names, ())
-                names, entries = list(signals), [entry for _, entry in matches]
+                words = WordSearch(case["query"], [corpus], 1)
+                signals = measure(words.question, corpus, words.matches) if words.matches else dict.fromkeys(names, ())
+                names, entries = list(signals), [entry for _, entry in words.matches]
                 right = [[overlaps(entry, target) for target in case["targets"]] for entry in entries]
                 rows = np.array(list(signals.values()), dtype=np.float32).T
                 right = np.array(right, dtype=bool).reshape(len(entries), len(case["targets"]))
@@ -68,36 +66,55 @@ def load_cases(trees, labels):
     return cases, names
 
 
-def fit(cases, columns):
+def repeats(case, scores):
+    """Whether each candidate has a better one in its file."""
+    order = np.argsort(-scores, kind="stable")
+    repeated = np.ones(len(scores), dtype=bool)
+    repeated[list({case.entries[index].path: index for index in order[::-1].tolist()}.values())] = False
+    return repeated
+
+
+def lessons(case, scores):
+    """For each target in reach: its share of the case, the candidates that compete, and which of them are right.
+
+    A question asks for files, so each file's best chunk stands for it. A commit asks for any one of its lines.
+    """
+    if case.labels != "questions":
+        if case.right.any():
+            yield 1, np.ones(len(scores), dtype=bool), case.right.any(1)
+        return
+    best = ~repeats(case, scores)
+    for target in case.right.T:
+        if target.any():
+            rivals = best if (best & target).any() else best | target
+            yield 1 / case.right.shape[1], rivals, target[rivals]
+
+
+def softmax(scores):
+    chances = np.exp(scores - scores.max())
+    return chances / chances.sum()
+
+
+def fit(cases, columns, start=None):
     """Maximise the softmax probability of reaching each target, by Newton steps on a bound of the curvature."""
-    lessons = [(case, target) for case in cases for target in case.right.T if target.any()]
-    signals = np.zeros((len(lessons), CANDIDATES, len(columns)), dtype=np.float32)
-    absent, right = np.full(signals.shape[:2], -1e4, dtype=np.float32), np.zeros(signals.shape[:2], dtype=np.float32)
-    for row, (case, target) in enumerate(lessons):
-        signals[row, : len(target)], absent[row, : len(target)] = case.signals[:, columns], 0
-        right[row, : len(target)] = target
-    share = np.array([1 / case.right.shape[1] for case, _ in lessons], dtype=np.float32)
-    share /= share.sum()
-    weights, flat = np.zeros(len(columns), dtype=np.float32), signals.reshape(-1, len(columns))
-    for _ in range(12):
-        scores = signals @ weights + absent
-        chances = np.exp(scores - scores.max(1, keepdims=True))
-        wanted = (chances + 1e-20) * right
-        chances, wanted = chances / chances.sum(1, keepdims=True), wanted / wanted.sum(1, keepdims=True)
-        slope = ((chances - wanted) * share[:, None]).ravel() @ flat + DECAY * weights
-        centres = np.einsum("lc,lcs->ls", chances, signals)
-        curvature = (flat.T * (chances * share[:, None]).ravel()) @ flat - (centres.T * share) @ centres
-        step = np.linalg.solve(curvature + DECAY * np.eye(len(columns)), slope)
-        weights -= (step / max(1, np.abs(step).max() / 2)).astype(np.float32)
+    weights = np.zeros(len(columns)) if start is None else start
+    for _ in range(10 if start is None else 3):
+        slope, curvature = DECAY * len(cases) * weights, DECAY * len(cases) * np.eye(len(columns))
+        for case in cases:
+            signals = case.signals[:, columns]
+            scores = signals @ weights
+            for share, rivals, right in lessons(case, scores):
+                chances = softmax(scores[rivals])
+                centred = signals[rivals] - chances @ signals[rivals]
+                slope -= share * softmax(scores[rivals][right]) @ centred[right]
+                curvature += share * (centred.T * chances) @ centred
+        step = np.linalg.solve(curvature, slope)
+        weights = weights - step / max(1, np.abs(step).max() / 2)
     return weights
 
 
 def ranked(case, scores, penalty=REPEAT_PENALTY):
-    repeats, spread = defaultdict(int), []
-    for index in np.argsort(-scores, kind="stable"):
-        spread.append((repeat_penalty(repeats[case.entries[index].path], penalty) - scores[index], index))
-        repeats[case.entries[index].path] += 1
-    return [index for _, index in sorted(spread)[:20]]
+    return np.argsort(penalty * repeats(case, scores) - scores, kind="stable")[:20]
 
 
 def quality(case, order):
@@ -121,20 +138,19 @@ def figures(cases, scores, penalty=REPEAT_PENALTY):
     }
 
 
-def held_out_scores(cases, columns):
+def held_out_scores(cases, columns, start=None):
     fold_of = {repo: number % FOLDS for number, repo in enumerate(dict.fromkeys(case.repo for case in cases))}
-    fits = [fit([case for case in cases if fold_of[case.repo] != fold], columns) for fold in range(FOLDS)]
+    fits = [fit([case for case in cases if fold_of[case.repo] != fold], columns, start) for fold in range(FOLDS)]
     return [case.signals[:, columns] @ fits[fold_of[case.repo]] for case in cases]
 
 
 def loss(cases, scores):
     """The mean surprise at the targets. It is far less noisy than the figures, so it decides which signals stay."""
-    return mean(
-        float(np.logaddexp.reduce(own) - np.logaddexp.reduce(own[target]))
+    return sum(
+        -share * math.log(softmax(own[rivals])[right].sum())
         for case, own in zip(cases, scores, strict=True)
-        for target in case.right.T
-        if target.any()
-    )
+        for share, rivals, right in lessons(case, own)
+    ) / len(cases)
 
 
 def main():
@@ -150,7 +166,7 @@ def main():
     print("fitted  ", figures(cases, [case.signals @ weights for case in cases]))
     print("held out", figures(cases, scores), f"loss {loss(cases, scores):.4f}")
     for column in columns if options.ablate else ():
-        without = held_out_scores(cases, [other for other in columns if other != column])
+        without = held_out_scores(cases, [other for other in columns if other != column], np.delete(weights, column))
         change = loss(cases, without) - loss(cases, scores)
         print(f"without {names[column]:18} {weights[column]:+.2f} loss {change:+.4f}", figures(cases, without))
     if options.write:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from jevkit.errors import JevError
-from jevkit.rank.question import FILLERS, looks_like_code
+from jevkit.rank.question import looks_like_code
+from jevkit.rank.vocabulary import FILLERS
 
 # GitHub refuses over 256 characters of keywords, and over five operators; a space between words may count as one.
 MOST_CHARS = 256

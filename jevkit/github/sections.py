@@ -5,7 +5,7 @@ from collections import Counter
 
 from jevkit.github.posts import Range
 from jevkit.index.terms import terms
-from jevkit.rank.question import FILLERS
+from jevkit.rank.vocabulary import FILLERS
 
 SECTION_CHARS = 700
 

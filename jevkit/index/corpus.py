@@ -15,7 +15,7 @@ from typing import Any
 import tantivy
 from tantivy import Occur, Query
 
-from jevkit.index.documents import ChunkEntry, FileDocuments, FileEntry, file_key
+from jevkit.index.documents import ChunkEntry, FileDocuments, file_key
 
 K1, B = 1.2, 0.75  # tantivy's own.
 _WRITER_HEAP_BYTES = 48_000_000
@@ -130,9 +130,14 @@ class Corpus:
     def idf(self, term: str) -> float:
         return idf(self.holders(term), self.documents)
 
-    def file(self, path: str) -> FileEntry:
+    def terms_starting(self, prefix: str, longest: int) -> set[str]:
+        known = self._searcher.terms_with_prefix("terms", prefix)
+        return {term for term, _ in known if len(term) <= longest and self.holders(term)}
+
+    def defined_in(self, path: str) -> str:
+        """The `spaced_terms` of the names that a file defines."""
         (address,) = self._addresses(Query.term_query(SCHEMA, "file", file_key(path)), 2)
-        return FileEntry(*self._entry(address))
+        return str(self._entry(address))
 
     def chunks_of(self, path: str) -> list[ChunkEntry]:
         query = Query.term_query(SCHEMA, "chunk_of", file_key(path))

@@ -2,7 +2,6 @@
 
 import marshal
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,7 +12,8 @@ from jevkit.index.terms import spaced_terms
 if TYPE_CHECKING:
     from jevkit.syntax.chunks import Chunk
 
-_COMMENT = r"""(?m)^[ \t]*(?://|/?\*|#[ #!]|--|;;|\{-).*|(?s:\"\"\".*?(?:\"\"\"|\Z))"""
+# Each branch opens with a fixed character, which lets the search skip ahead.
+_COMMENT = r'''(\n[ \t]*+(?://|/?\*|#[ #!]|--|;;|\{-).*|"""[^"]*+(?:"(?!"")[^"]*+)*+(?:""")?)'''
 
 
 class ChunkEntry(NamedTuple):
@@ -27,26 +27,19 @@ class ChunkEntry(NamedTuple):
     whole: tuple[int, int] | None
     offset: int | None
     size: int
-    # The rest are `spaced_terms`. The first is what tantivy indexes: the text, symbol, path and definitions.
+    # What tantivy indexes, as `spaced_terms`: the comments, the other text, the symbol, path and definitions.
     terms: str
     term_count: int
+    # Where in `terms` the comments end, and where the text does.
+    comment_length: int
     body_length: int
-    name_terms: str
-    comment_terms: str
-
-
-class FileEntry(NamedTuple):
-    # " term:count" for each term in the file.
-    vocabulary: str
-    term_count: int
-    name_terms: str
-    chunk_count: int
 
 
 class FileDocuments(NamedTuple):
     """Ready to be written: workers make these, and marshal is the cheapest way to store and load a tuple."""
 
     key: int
+    # The terms of the names that the file defines.
     file: bytes
     # The terms to index, and the entry to store.
     chunks: list[tuple[str, bytes]]
@@ -68,21 +61,15 @@ def path_terms(path: str) -> str:
 
 
 def file_documents(path: str, chunks: Sequence[Chunk]) -> FileDocuments:
-    in_path, find_comments = path_terms(path), re.compile(_COMMENT).findall
-    documents, bodies, total = [], [], 0
+    in_path, split_at_comments = path_terms(path), re.compile(_COMMENT).split
+    documents, total = [], 0
     for number, (start, end, text, symbol, defines, whole, offset) in enumerate(chunks):
-        bodies.append(body := spaced_terms(text))
-        names = spaced_terms(symbol)
-        indexed = (
-            body + names + in_path + "".join([f" {definition_term(name)} " for name in defines if name.isidentifier()])
-        )
+        pieces = split_at_comments("\n" + text)
+        comments, code = spaced_terms(" ".join(pieces[1::2])), spaced_terms(" ".join(pieces[::2]))
+        defined = [f" {definition_term(name)} " for name in defines if name.isidentifier()]
+        indexed = "".join([comments, code, spaced_terms(symbol), in_path, *defined])
         total += (count := indexed.count(" ") // 2)
-        comments = spaced_terms(" ".join(find_comments(text)))
-        entry = (path, number, start, end, symbol, defines, whole, offset, len(text))
-        documents.append((indexed, marshal.dumps((*entry, indexed, count, len(body), names, comments))))
-    counts = Counter("".join(bodies).split())
-    vocabulary = "".join([f" {term}:{count}" for term, count in counts.items()]) + " "
-    defined = spaced_terms(" ".join([name for chunk in chunks for name in chunk.defines]))
-    return FileDocuments(
-        file_key(path), marshal.dumps((vocabulary, counts.total(), defined, len(chunks))), documents, total
-    )
+        entry = (path, number, start, end, symbol, defines, whole, offset, len(text), indexed, count)
+        documents.append((indexed, marshal.dumps((*entry, len(comments), len(comments) + len(code)))))
+    names = spaced_terms(" ".join([name for chunk in chunks for name in chunk.defines]))
+    return FileDocuments(file_key(path), marshal.dumps(names), documents, total)

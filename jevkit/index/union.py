@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from jevkit.index.corpus import Corpus, idf
-from jevkit.index.documents import ChunkEntry, FileEntry
+from jevkit.index.documents import ChunkEntry
 
 
 class Union:
@@ -18,9 +18,12 @@ class Union:
     def idf(self, term: str) -> float:
         return idf(self.holders(term), sum(corpus.documents for corpus in self._corpora))
 
-    def file(self, path: str) -> FileEntry:
+    def terms_starting(self, prefix: str, longest: int) -> set[str]:
+        return {term for corpus in self._corpora for term in corpus.terms_starting(prefix, longest)}
+
+    def defined_in(self, path: str) -> str:
         number, path = split_path(path)
-        return self._corpora[number].file(path)
+        return self._corpora[number].defined_in(path)
 
     def best_matches(
         self, weights: Mapping[str, float], wanted: int, per_file: int, paths: Collection[str] | None = None

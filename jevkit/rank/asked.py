@@ -3,7 +3,7 @@
 import re
 
 from jevkit.index.terms import terms
-from jevkit.rank.question import FILLERS
+from jevkit.rank.vocabulary import FILLERS
 from jevkit.rank.words import WordSearch
 from jevkit.records import Record
 

@@ -1,7 +1,6 @@
 """Candidates with their scores, and the order in which they are shown."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,8 +8,8 @@ from jevkit.index.documents import ChunkEntry
 from jevkit.rank.signals import Signals
 from jevkit.records import Record
 
-# Taken off the second best chunk of a file. More would flatter file-level figures and find fewer right lines.
-REPEAT_PENALTY = 2.0
+# Taken off all but the best chunk of a file. More would flatter file-level figures and find fewer right lines.
+REPEAT_PENALTY = 3.25
 
 type Matches = Sequence[tuple[float, ChunkEntry]]
 
@@ -30,11 +29,6 @@ class Hit(NamedTuple):
         return fragment | fields
 
 
-def repeat_penalty(better_chunks: int, first: float = REPEAT_PENALTY) -> float:
-    """It levels off at twice the first, so that the plainly right file keeps its chunks in a shortlist."""
-    return first * 2 * better_chunks / (better_chunks + 1)
-
-
 def best_hits(
     matches: Matches, signals: Signals, weights: Mapping[str, float], top: int | None, judge: str = "lexical"
 ) -> list[Hit]:
@@ -44,12 +38,12 @@ def best_hits(
     factors = list(weights.values())
     rows = list(zip(*(signals[name] for name in weights), strict=True))
     order = sorted((-math.sumprod(factors, row), matches[index][1], index) for index, row in enumerate(rows))
-    repeats: Counter[str] = Counter()
+    shown: set[str] = set()
     spread = []
     for cost, entry, index in order:
-        penalty = repeat_penalty(repeats[entry.path])
+        penalty = REPEAT_PENALTY * (entry.path in shown)
         spread.append((round(cost + penalty, 4), entry, index, penalty))
-        repeats[entry.path] += 1
+        shown.add(entry.path)
     return [
         Hit(
             -cost,

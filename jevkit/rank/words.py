@@ -11,7 +11,7 @@ from jevkit.rank.signals import measure
 from jevkit.rank.weights import WEIGHTS
 
 CANDIDATES = 150
-CANDIDATES_PER_FILE = 12
+CANDIDATES_PER_FILE = 24
 # How well the words matched is read from this many hits, however few were asked for.
 _LEADING_HITS = 3
 

@@ -27,7 +27,7 @@ def _line_scores(query: str, sources: list[list[str]]) -> list[list[float]]:
     if not query:
         return [[0.0] * len(lines) for lines in sources]
     from jevkit.index.terms import terms
-    from jevkit.rank.question import FILLERS
+    from jevkit.rank.vocabulary import FILLERS
 
     wanted = set(terms(" ".join(word for word in query.split() if word.lower() not in FILLERS)))
     held = [[wanted.intersection(terms(_readable(line))) for line in lines] for lines in sources]
