@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Protocol
 
-from jevkit.records import NOTHING_FOUND, Record
+from jevkit.records import Record
+from jevkit.render.coverage import coverage_line
 from jevkit.render.quotes import quotes
 from jevkit.render.report import Report
 from jevkit.search.excerpts import is_complete, widened
@@ -17,8 +18,6 @@ _PLACE_BYTES = 120
 # A sixth of the budget lists ten more places, and seldom costs the excerpt that was wanted (tools/answers.py).
 _PLACES_SHARE = 6
 _PACK_LINE_BYTES = 50
-_ABSENT_CHARACTERS = 60
-_JUDGES = {"lexical": "words", "semantic": "words and meaning", "jev": "Jev"}
 
 type Numbered = list[tuple[int, Record]]
 
@@ -87,7 +86,7 @@ def _to_show(report: Report) -> list[Record]:
     from jevkit.tree.secrets import mask_fragments
 
     # A gate's output lands in CI logs.
-    findings = [found for found in report.of("fragment") if is_finding(found, report.fail_above, {})]
+    findings = [found for found in report.of("fragment") if is_finding(found, report.fail_above)]
     return mask_fragments(findings, report.base)
 
 
@@ -181,7 +180,8 @@ def _notes(fragment: Record) -> str:
         notes = ["partial: of lines " + "-".join(map(str, fragment["whole"]))]
     if fragment.get("judge") == "jev" and "score" in fragment:
         notes.append(f"Jev {fragment['score']:.2f}")
-    notes += [f"rule {fragment['rule'].get('id')}"] if "rule" in fragment else []
+    if rule := fragment.get("rule"):
+        notes.append(f"rule {rule.get('id')}: {' '.join(str(rule.get('question', '')).split())}".removesuffix(": "))
     notes += [flag for flag in ("masked", "suppressed") if fragment.get(flag)]
     if isinstance(shares := fragment.get("explain"), dict):
         ordered = sorted(shares.items(), key=lambda share: -abs(share[1]))
@@ -196,34 +196,3 @@ def numbered_lines(fragment: Record) -> Iterator[tuple[str, str]]:
     width, marks = len(str(fragment["end"])), fragment.get("marks", ())
     for number, line in enumerate(fragment["text"].split("\n"), fragment["start"]):
         yield f"{number:>{width}}{':' if number in marks else ' '}", line
-
-
-def coverage_line(report: Report, has_fragments: bool) -> str:
-    summary = report.summary
-    counts, details = summary["counts"], summary.get("details", {})
-    sentences = []
-    if summary["status"] == NOTHING_FOUND and report.fail_above is None:
-        sentences.append("Jev judged nothing relevant." if has_fragments else "Nothing found.")
-    elif details.get("match") == "weak" and details.get("judge") != "jev":
-        sentences.append("Weak match: try the code's own words, or --terms.")
-    elif counts.get("fragments") == 0 and report.fail_above is None:
-        sentences.append("No fragments.")
-    # Under a good answer, only a missing name is news: the hits merely resemble it.
-    missed = details["absent"] if isinstance(details.get("absent"), list) else []
-    absent = [word for word in map(str, missed) if sentences or re.search("_|[a-z][A-Z]", word)]
-    if absent and report.budget_bytes >= 10 * _ABSENT_CHARACTERS:
-        sentences.append(f"No file has the word{'s' * (len(absent) > 1)} {', '.join(absent)[:_ABSENT_CHARACTERS]}.")
-    facts = []
-    if "files" in counts:
-        excluded = sum(summary.get("excluded", {}).values())
-        facts.append(
-            f"{counts['files']:,.0f} file{'s' * (counts['files'] != 1)}" + f" ({excluded:,} excluded)" * bool(excluded)
-        )
-    if "judged" in counts:
-        facts.append(f"{counts['judged']:,.0f} of {counts['judged'] + counts.get('unjudged', 0):,.0f} fragments judged")
-    facts.append("complete" if summary["complete"] else f"PARTIAL ({', '.join(map(str, summary['stops']))})")
-    sentences.append("Coverage: " + ", ".join(facts) + ".")
-    if judge := _JUDGES.get(str(details.get("judge"))):
-        cost = f" for about ${counts['cost']:.4f}" if counts.get("cost") else ""
-        sentences.append(f"Ranked by {judge}{cost}" + (f": {details['why']}." if details.get("why") else "."))
-    return " ".join(sentences)

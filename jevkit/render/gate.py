@@ -18,7 +18,7 @@ def threshold_of(record: Record, fail_above: float | None) -> float | None:
     return threshold
 
 
-def is_finding(record: Record, fail_above: float | None, _details: object = None) -> bool:
+def is_finding(record: Record, fail_above: float | None) -> bool:
     """Whether a record fails a gate, unless a baseline waives it."""
     if record["kind"] == "verdict":
         return record.get("passed", record["verdict"] == "supported") is not True

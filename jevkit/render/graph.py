@@ -3,7 +3,8 @@
 from itertools import groupby
 
 from jevkit.records import Record
-from jevkit.render.answer import coverage_line, numbered_lines
+from jevkit.render.answer import numbered_lines
+from jevkit.render.coverage import coverage_line
 from jevkit.render.escape import visible
 from jevkit.render.report import Report
 

@@ -37,8 +37,8 @@ def path_records(stream: BinaryIO, summary: Summary) -> Iterator[Record]:
 
 
 def _as_on_disk(name: str) -> str:
-    """git quotes a name that is not plain ASCII."""
-    if not name.startswith('"') or os.path.lexists(name):
+    """A typed list has stray spaces, and git quotes a name that is not plain ASCII."""
+    if os.path.lexists(name) or not (name := name.strip()).startswith('"'):
         return name
     from jevkit.sources.unified import unquote
 

@@ -52,7 +52,8 @@ def trace_fragments(text: str, summary: Summary, base: str = ".", sources: Sourc
 
 
 def _places(text: str) -> Iterator[tuple[str, int]]:
-    for line in _COLOUR.sub("", text).split("\n"):
+    # A log that was copied from a web page has no-break spaces.
+    for line in _COLOUR.sub("", text).replace("\xa0", " ").split("\n"):
         for match in _PLACE.finditer(line):
             path, number = (value for name, value in match.groupdict().items() if value and name != "package")
             if path.startswith("file://"):

@@ -115,7 +115,8 @@ class _Pattern(NamedTuple):
 def _patterns(text: str) -> list[_Pattern]:
     """Last first, since the last rule that matches decides."""
     patterns = []
-    for line in reversed(text.split("\n")):
+    # Rules match the bytes of names, whatever the locale makes of them.
+    for line in reversed(os.fsdecode(text.encode()).split("\n")):
         if line.strip() and not line.startswith("#"):
             only_folders = line.rstrip(" ").endswith("/")
             for parsed in parse_ignore_rules(line.rstrip(" ")[:-1] if only_folders else line).patterns:

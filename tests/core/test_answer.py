@@ -50,9 +50,9 @@ def test_other_places_quote_their_matching_line_and_can_be_opened(repo):
         ("retry with backoff", "Coverage"),
         (
             "retry the zebra crossing",
-            "Weak match: try the code's own words, or --terms. No file has the words zebra, c",
+            "Weak match: try the code's own words, or --terms. No searched file has the words zebra, c",
         ),
-        ("retry with backoff cart_price", "No file has the word cart_price."),
+        ("retry with backoff cart_price", "No searched file has the word cart_price."),
     ],
 )
 def test_the_last_line_says_how_far_to_trust_the_answer(shop, query, remark):

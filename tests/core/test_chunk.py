@@ -123,6 +123,7 @@ def test_fields_added_to_a_file_reach_its_fragments(shop):
         "a b.py\0café.py\0".encode(),
         "a b.py\r\ncafé.py\r\n".encode("utf-8-sig"),
         "a b.py\r\ncafé.py\r\n".encode("utf-16"),
+        " a b.py \n  \ncafé.py".encode(),
         b'a b.py\n"caf\\303\\251.py"\n',
     ],
 )
@@ -180,6 +181,7 @@ def test_a_changed_line_is_named_by_its_own_definition(repo, command):
         '  File "/srv/ci/build/src/my app/cart.py", line 2, in total',
         "\x1b[1m\x1b[31msrc/my app/cart.py\x1b[0m:2: AssertionError",
         "    at total (file:///srv/src/my%20app/cart.py:2:9)",
+        'File\xa0"cart.py",\xa0line\xa02',
         "  --> src/my app/cart.py:2:5",
         "\tat Cart.total(cart.py:2)",
         "   at Cart.Total() in C:\\ci\\src\\my app\\cart.py:line 2",

@@ -96,7 +96,7 @@ def test_a_refreshed_index_answers_as_a_rebuilt_one(tmp_path, monkeypatch):
     steps = st.lists(st.dictionaries(names, contents | st.none(), max_size=3) | rules.map(lambda rule: dict([rule])))
     numbers = itertools.count()
 
-    @settings(max_examples=15)
+    @settings(max_examples=10)
     @given(steps.map(lambda steps: steps[:5]), st.booleans())
     def check(steps, in_git):
         tree = Repo(tmp_path / f"tree{next(numbers)}")

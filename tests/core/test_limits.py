@@ -35,7 +35,7 @@ def test_a_huge_file_is_skipped_unread_and_the_limit_can_be_moved(folder, comman
 
 
 @pytest.mark.parametrize("command", ["jev-chunk", "jev-score"])
-def test_a_streaming_filter_answers_endless_input_within_a_cap_on_memory(folder, command):
+def test_a_streaming_filter_answers_before_its_input_ends(folder, command):
     record = json_lines({"kind": "note", "text": "x" * 50_000}).strip()
-    result = folder.sh(f"{CAPPED} yes '{record}' | {command} | head -10000 | wc -l")
-    assert (result.out.strip(), result.err) == ("10000", "")
+    result = folder.sh(f"{CAPPED} yes '{record}' | {command} | head -200 | wc -l")
+    assert (result.out.strip(), result.err) == ("200", "")

@@ -85,8 +85,9 @@ def test_a_fragment_with_any_one_field_changed_is_refused_or_can_be_ranked_and_s
 
 
 CODE = [
-    *("def f():", "class A:", "function g() {", "class B {", "fn h() {", "int k(void) {", "def m do", "x = 1", "f x = x"),
-    *("}", "end", "# note", "// note", "/*", "*/", '"""', "@wrap", "```", "---", "<?php", "茶壶", "\r", "\f", " ", "    "),
+    *("def f():", "class A:", "function g() {", "class B {", "fn h() {", "int k(void) {", "def m do", "f x = x"),
+    *("}", "end", "# note", "// note", "/*", "*/", '"""', "@wrap", "```", "---", "<?php", "茶壶", "\r", "\f"),
+    *("x = 1", " ", "    "),
     *("\n", "\n", "\n", "\n\n", "\n    ", "\n    y = 2" * 200, "word " * 500, "茶" * 700, " " * 2000),
 ]  # fmt: skip
 languages = st.sampled_from([*(language.name for language in CORE), "markdown", "text", "vue", "sql"])

@@ -89,7 +89,12 @@ def test_the_whole_pipeline_runs_with_no_key_and_keeps_the_local_order(shop):
 def test_nothing_found_is_status_1_with_what_was_covered(shop, line):
     result = shop.sh(line)
     assert result.status == 1
-    assert result.out.startswith("Nothing found. No file has the word zebra. Coverage: 5 files, complete.")
+    assert result.out.startswith("Nothing found. No searched file has the word zebra. Coverage: 5 files, complete.")
+
+
+def test_a_miss_names_the_reasons_why_files_were_left_out(shop):
+    answer = shop.write({"a.bin": b"zebra\0", "a.lock": "zebra"}).run("jev-search", "zebra").out
+    assert "5 files (2 excluded: binary, lock_file)" in answer
 
 
 def test_every_way_to_give_the_query(shop, tmp_path):

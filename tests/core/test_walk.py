@@ -45,6 +45,11 @@ def test_ignore_rules(tree, rules, files, expected):
     assert listed(tree) == expected.split()
 
 
+def test_a_rule_matches_a_name_in_any_locale(tree):
+    tree.write({".jevignore": "naïve.py\n", "naïve.py": "x"})
+    assert listed(tree, env={"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}) == []
+
+
 def test_git_decides_about_tracked_deleted_and_locally_excluded_files(repo):
     repo.write({"src/build/a.py": "x", "gone.py": "x"}).commit()
     repo.write({".gitignore": "build/\n", ".git/info/exclude": "mine.py\n", "mine.py": "x", "new.py": "x"})
