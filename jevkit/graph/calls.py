@@ -2,14 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from jevkit.graph.library import callable_parts, element_of, outcomes, outside_result
+from jevkit.graph.library import element_of, iterated, outside_result
 from jevkit.graph.overloads import Overloads, parameters_of, takes
 from jevkit.graph.project import File, Symbol
 from jevkit.graph.types import instances
 from jevkit.graph.values import (
     AS_CALLEE,
     AS_TYPE,
-    AS_VALUE,
     CLASS,
     POINTER,
     UNKNOWN,
@@ -19,8 +18,8 @@ from jevkit.graph.values import (
     TypeVariable,
     Value,
     Values,
+    held,
     merged,
-    substituted,
 )
 from jevkit.syntax.facts.model import EXPORTED, FILE_SCOPE, VARIABLE_KINDS, Expression, Parameter, last_name
 
@@ -32,7 +31,7 @@ type Arguments = tuple[Expression, ...] | None
 # The methods that syntax calls without naming them.
 _PROTOCOLS = {
     "entered": ("__enter__", "__aenter__"),
-    "element": ("__iter__", "__aiter__", "iterator", "GetEnumerator", "begin"),
+    "element": ("__iter__", "__aiter__", "iterator", "GetEnumerator", "begin", "next"),
     "index": ("__getitem__", "this", "operator[]"),
     "deref": ("operator->", "operator*"),
 }
@@ -42,7 +41,6 @@ class Calls:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
         self.types = resolver.types
-        self.is_const = False
         # Results are remembered by the identity of their expression, which must therefore stay alive.
         self._seen: list[Expression] = []
 
@@ -61,6 +59,7 @@ class Calls:
                 file, callee, AS_TYPE if form == "new" and not file.rules.is_dynamic else AS_CALLEE
             )
         found = merged(self._entered(file, each) for each in found)
+        found = resolver.extensions.fitting(file, found, given) or found
         functions = [each for each in found if isinstance(each, Named) and each.symbol.is_callable]
         if len(functions) < 2 or not file.rules.overloads:
             return found
@@ -87,7 +86,7 @@ class Calls:
         inner: Values = ()
         match callee:
             case Named(symbol) if symbol.kind in VARIABLE_KINDS or symbol.has("property"):
-                inner = tuple(filter(None, self.resolver.yielded(callee)))
+                inner = held(tuple(filter(None, self.resolver.yielded(callee))), symbol.name)
             case Named(symbol) if symbol.kind == "type":
                 kinds = instances(self.resolver.type_of(symbol.file, symbol.definition.type))
                 inner = tuple(Named(each.type) for each in kinds if isinstance(each.type, Symbol))
@@ -136,13 +135,8 @@ class Calls:
                 return (Instance(name, callee.arguments),)
             case Outside():
                 return outside_result(self.resolver, file, callee, given)
-            case Instance(Symbol() as holder):
-                wanted = "constructor" if form == "new" else "function"
-                signatures = [each for each in holder.file.symbols if each.parent is holder and not each.name]
-                chosen = [each for each in signatures if (each.kind == "constructor") == (wanted == "constructor")]
-                return merged(self.resolver.yielded(Named(each, callee, callee)) for each in chosen)
-            case Instance() if parts := callable_parts(callee):
-                return parts[1]
+            case Instance():
+                return self.resolver.signatures.result(callee, form == "new")
         return UNKNOWN if callee is None else ()
 
     def _inferred(self, file: File, callee: Named, given: tuple[Expression, ...]) -> dict[str, Values]:
@@ -167,6 +161,8 @@ class Calls:
         """What iterating, indexing, dereferencing or entering a value gives."""
         for instance in instances((value,)):
             if isinstance(instance.type, str):
+                if how == "element":
+                    return iterated(file, instance)
                 return (instance,) if how == "entered" and not instance.arguments else element_of(instance)
             for name in _PROTOCOLS[how]:
                 if found := [each for each in self.types.members(instance, name, AS_CALLEE) if isinstance(each, Named)]:
@@ -180,78 +176,6 @@ class Calls:
             outside = [each for each in self.types.ancestors(instance) if isinstance(each.type, str) and each.arguments]
             return element_of(outside[0]) if outside else UNKNOWN
         return UNKNOWN
-
-    def lambda_parameter(self, file: File, callee: Expression, argument: int, index: int) -> Values:
-        """A lambda's parameter has the type that the function it is passed to promises."""
-        for each in self.resolver.meaning(file, callee, AS_CALLEE):
-            if isinstance(each, Outside) and isinstance(each.holder, Instance):
-                is_element = index == argument == 0 and "each" in outcomes(file.rules.library, each.name)
-                return element_of(each.holder) if is_element else UNKNOWN
-            if isinstance(each, Named) and argument < len(parameters := parameters_of(each)):
-                declared = self.parameter_type(each.symbol, parameters[argument])
-                given = dict.fromkeys(each.symbol.definition.generics, UNKNOWN)
-                given |= self.types.arguments_of(each.holder) if each.holder else {}
-                for parts in filter(None, map(callable_parts, instances(declared))):
-                    return substituted(parts[0][index], given) if index < len(parts[0]) else UNKNOWN
-        return UNKNOWN
-
-    def added_member(self, file: File, holder: Instance, name: str, want: str) -> Values:
-        """A member that a type gets from elsewhere: an extension method, a blanket trait, or what it derefs to."""
-        family, types = file.rules.family, self.types
-        if family not in ("rust", "csharp"):
-            return ()
-        if family == "rust" and isinstance(holder.type, Symbol) and name != "deref":
-            for target in types.members(holder, "deref", AS_CALLEE):
-                if isinstance(target, Named) and isinstance(owner := target.symbol.parent, Symbol):
-                    aliases = [each for each in owner.file.named("Target") if each.parent is owner]
-                    inner = merged(self.resolver.type_of(each.file, each.definition.type) for each in aliases)
-                    inner = substituted(inner, types.arguments_of(holder))
-                    return self.resolver.once(
-                        ("deref", holder, name, want), self.resolver.member, file, inner, name, want
-                    )
-        if want == AS_VALUE:
-            return ()
-        kinds = [each.type for each in types.ancestors(holder)]
-        found = tuple(
-            Named(each, holder, holder)
-            for each in self.resolver.project.definitions(name, family)
-            if each.kind == "method" and self._is_added_to(each, kinds)
-        )
-        is_known = isinstance(holder.type, Symbol) and outcomes(file.rules.library, name)
-        return found or ((Outside(name, holder),) if is_known else ())
-
-    def _is_added_to(self, method: Symbol, kinds: list[Symbol | str]) -> bool:
-        file, parent, parameters = method.file, method.parent, method.definition.parameters
-        if file.rules.family == "csharp":
-            if not parameters or parameters[0].kind != "self":
-                return False
-            extended = self.parameter_type(method, parameters[0])
-        elif parent and parent.kind == "extension":
-            extended = self.resolver.type_of(file, parent.definition.owner)
-            return any(
-                isinstance(each, Instance) and isinstance(each.type, str) and each.type in kinds for each in extended
-            )
-        else:
-            blankets = [each for each in file.symbols if each.kind == "extension" and each.definition.generics]
-            implementing = [
-                each for each in blankets if parent and parent.name in map(last_name, each.definition.bases)
-            ]
-            extended = merged(self.resolver.type_of(file, each.definition.owner) for each in implementing)
-            return any(
-                isinstance(e, TypeVariable) and any(b.type in kinds for b in instances(e.bounds)) for e in extended
-            )
-        reachable = [*kinds, *(each for kind in kinds for each in _conversions(file, kind))]
-        return any(
-            (isinstance(each, TypeVariable) and not each.bounds)
-            or any(kind.type in reachable or kind.type == "object" for kind in instances((each,)))
-            for each in extended
-        )
-
-
-def _conversions(file: File, kind: Symbol | str) -> list[str]:
-    from jevkit.graph.rules import table
-
-    return table(file.rules.conversions).get(kind, []) if isinstance(kind, str) else []
 
 
 def _is_stub(symbol: Symbol) -> bool:

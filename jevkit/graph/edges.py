@@ -12,7 +12,7 @@ from jevkit.graph.values import AS_ANY, Instance, Named
 from jevkit.syntax.facts.model import CONSTRUCTOR, EXPORTED, FILE_SCOPE, VARIABLE_KINDS, Reference
 
 # How sure an edge is, the surest first.
-RESOLVED, DISPATCH, GUESS = range(3)
+RESOLVED, VARIABLE, DISPATCH, GUESS = range(4)
 CALLS = frozenset(("call",))
 DEPENDENCIES = CALLS | {"use", "inherit"}
 ALL_ROLES = DEPENDENCIES | {"import"}
@@ -98,7 +98,9 @@ class Graph:
             reached = [each for each in resolution.sure if each.symbol.kind != "module"]
             if any(each.symbol.kind == "constructor" for each in reached):
                 reached = [each for each in reached if not each.symbol.is_class]
-            edges += [Edge(file, reference, (each,), RESOLVED) for each in distinct(each.symbol for each in reached)]
+            certainties = _certainties(reached)
+            targets = distinct(each.symbol for each in reached)
+            edges += [Edge(file, reference, (each,), certainties[each.key]) for each in targets]
             for each in reached:
                 if each.symbol.kind == "method" and reference.role == "call" and _is_virtual_call(each):
                     overriders = [other for other in self.overriders(each.symbol) if self.may_dispatch(each, other)]
@@ -121,6 +123,11 @@ class Graph:
         if not isinstance(seen, Symbol) or seen.kind == "trait":
             return True
         return self.types.inherits(holder, seen)
+
+
+def _certainties(reached: Sequence[Named]) -> dict[object, int]:
+    direct: dict[object, int] = {each.symbol.key: RESOLVED for each in reached if not each.is_held}
+    return {each.symbol.key: VARIABLE for each in reached if each.is_held} | direct
 
 
 def _is_virtual_call(called: Named) -> bool:
@@ -251,7 +258,7 @@ class _Search:
         for named in resolution.sure:
             overriders = self.by_base.get(named.symbol.key, [])
             found |= {each: DISPATCH for each in overriders if self.graph.may_dispatch(named, each)}
-        found |= {self.by_key[each.symbol.key]: RESOLVED for each in resolution.sure if each.symbol.key in self.by_key}
+        found |= {self.by_key[key]: sure for key, sure in _certainties(resolution.sure).items() if key in self.by_key}
         guesses = tuple(subject for subject, certainty in found.items() if certainty == GUESS)
         if resolution.is_open and reference.name != "default":
             guesses += tuple(each for each in self._could_be(file, reference) if not found or each not in found)

@@ -7,6 +7,7 @@ from jevkit.graph.project import File, Symbol
 from jevkit.graph.rules import table, words
 from jevkit.graph.values import (
     ARRAY,
+    AS_CALLEE,
     CLASS,
     FUNCTION,
     NULL,
@@ -14,6 +15,7 @@ from jevkit.graph.values import (
     TUPLE,
     UNKNOWN,
     Instance,
+    Named,
     Outside,
     Value,
     Values,
@@ -38,6 +40,16 @@ def element_of(value: Value) -> Values:
         case Instance("string"):
             return (Instance("char"),)
     return UNKNOWN
+
+
+def iterated(file: File, container: Instance) -> Values:
+    """Going over a map gives its keys in Python, and pairs in JavaScript and Rust."""
+    is_map = len(container.arguments) == 2 and str(container.type).lower().endswith(("map", "dict", "mapping"))
+    if is_map and file.rules.family == "python":
+        return container.arguments[0]
+    if is_map and file.rules.family in ("javascript", "rust"):
+        return (Instance(TUPLE, container.arguments),)
+    return element_of(container)
 
 
 def awaited(value: Value) -> Values:
@@ -66,7 +78,7 @@ def outcomes(library: str, name: str) -> list[str]:
 def outside_result(resolver: Resolver, file: File, callee: Outside, given: tuple[Expression, ...]) -> Values:
     for outcome in outcomes(file.rules.library, callee.name):
         if isinstance(callee.holder, Instance):
-            found = _of_method(outcome, callee.holder)
+            found = _of_method(outcome, callee.holder) or _mapped(resolver, file, outcome, callee.holder, given)
         else:
             found = _of_function(resolver, file, outcome, callee, given)
         if found is None and outcome not in _OUTCOMES:
@@ -79,7 +91,8 @@ def outside_result(resolver: Resolver, file: File, callee: Outside, given: tuple
 
 # Any other outcome is the name of the type that is returned.
 _OUTCOMES = words(
-    "element same optional pointer pairs each first first_element numbered cast type_of made wrapped owner"
+    """element same values mapped optional pointer pairs each first first_element numbered cast type_of made maker
+    wrapped owner"""
 )
 
 
@@ -99,6 +112,8 @@ def _of_method(outcome: str, holder: Instance) -> Values | None:
             return (holder,)
         case "element" if isinstance(holder.type, str):
             return element_of(holder)
+        case "values" if holds:
+            return (Instance(ARRAY, (element_of(holder),)),)
         case "optional" if holds:
             return (Instance("Option", (element_of(holder),)),)
         case "pointer" if holds:
@@ -106,6 +121,19 @@ def _of_method(outcome: str, holder: Instance) -> Values | None:
         case "pairs" if holds:
             return (Instance(ARRAY, ((Instance(TUPLE, holder.arguments),),)),)
     return None
+
+
+def _mapped(
+    resolver: Resolver, file: File, outcome: str, holder: Instance, given: tuple[Expression, ...]
+) -> Values | None:
+    """A container of what a function returns."""
+    if outcome != "mapped" or not given or not isinstance(holder.type, str):
+        return None
+    functions = resolver.meaning(file, given[0], AS_CALLEE)
+    results = merged(
+        resolver.yielded(each) if isinstance(each, Named) and each.symbol.is_callable else UNKNOWN for each in functions
+    )
+    return (Instance(holder.type, (merged(map(awaited, results)) or UNKNOWN,)),)
 
 
 def _of_function(
@@ -135,26 +163,10 @@ def _of_function(
             return callee.arguments[0] if callee.arguments else resolver.type_of(file, given[0] if given else None)
         case "type_of":
             return (Instance(CLASS, (first(),)),)
+        case "maker":
+            return (Instance(FUNCTION, (first(),)),)
         case "wrapped":
             return (Instance("Option", (first(),)),)
         case "owner":
             return (Instance("unique_ptr", callee.arguments),)
-    return None
-
-
-def callable_parts(value: Value) -> tuple[tuple[Values, ...], Values] | None:
-    """The parameters and the result of a function type, in any language's spelling."""
-    match value:
-        case Instance("Callable", ((Instance(_, parameters),), result)):
-            return parameters, result
-        case Instance(str(kind), (*parameters, result)) if kind in (
-            FUNCTION,
-            "Func",
-            "Function",
-            "Supplier",
-            "Callable",
-        ):
-            return tuple(parameters), result
-        case Instance("Action" | "Consumer" | "BiConsumer" | "Predicate", arguments):
-            return arguments, UNKNOWN
     return None

@@ -65,7 +65,9 @@ class Names:
         bindings = facts.bindings(name)
         for each in reversed(bindings):
             if each.kind == "narrowed" and each.position <= position < each.until:
-                return self.resolver.type_of(file, each.type)
+                rebound = (other for other in bindings if other.kind != "narrowed")
+                if not any(each.position < other.position <= position for other in rebound):
+                    return self.resolver.type_of(file, each.type)
         is_deferred, doubt = False, False
         for scope, index in facts.scopes_around(facts.scope_at(position)):
             owner = file.symbol(index) if index != NOWHERE else None
@@ -81,8 +83,8 @@ class Names:
                 found = next(filter(None, (types.members(own, name, want) for own in owners)), ())
                 # A variable or a type is not hidden by a method of its name.
                 hides = want == AS_CALLEE or rules.family not in ("java", "csharp")
-                found = tuple(e for e in found if isinstance(e, Named) and (hides or not e.symbol.is_callable))
-                if found := tuple(e for e in found if want != AS_TYPE or e.symbol.kind not in VARIABLE_KINDS):
+                members = [e for e in found if isinstance(e, Named) and (hides or not e.symbol.is_callable)]
+                if found := tuple(e for e in members if want != AS_TYPE or e.symbol.kind not in VARIABLE_KINDS):
                     return found
             if is_namespace and (found := self._in_enclosing_namespace(file, scope, name, want)):
                 return found
@@ -117,7 +119,7 @@ class Names:
         if earlier[0].kind == "generic":
             return (TypeVariable(name, self.resolver.bounds(file, earlier)),)
         if file.rules.family == "python" and (typed := [each for each in earlier if each.type]):
-            earlier = typed[-1:]
+            earlier = [each for each in earlier if each is typed[-1] or self._is_function(file, each)]
         elif file.rules.is_dynamic and earlier[-1].kind == "variable" and not earlier[-1].type:
             since = earlier[-1].position
             assigned = [each for each in file.facts.bindings(name) if each.kind == "assigned"]
@@ -141,6 +143,9 @@ class Names:
                 found = self.resolver.member(file, source, name, want, "path")
                 groups.append(UNKNOWN if None in source else tuple(each for each in found if _is_ours(each)))
         found = merged(groups)
+        if file.rules.family in ("java", "csharp"):
+            # Importing a package does not bring in the packages below it.
+            found = tuple(each for each in found if not isinstance(each, Namespace))
         return tuple(filter(None, found)) or found
 
     def _unbound(self, file: File, name: str, position: int, want: str) -> Values:
@@ -215,8 +220,8 @@ class Names:
             symbols = nearest(symbols, viewer)
         if found := tuple(map(Named, suitable(viewer, ((each.kind, each) for each in symbols), want))):
             return found
-        if family == "c" and (found := self._used_in(viewer, namespace, name, want)):
-            return found
+        if family == "c" and (used := self._used_in(viewer, namespace, name, want)):
+            return used
         inner = Namespace(family, f"{namespace.name}.{name}".lstrip("."))
         return (inner,) if want != AS_CALLEE and self._is_namespace(viewer, inner, name) else ()
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from jevkit.graph.library import element_of
 from jevkit.graph.project import File, Symbol
 from jevkit.graph.rules import Rules, table, words
 from jevkit.graph.values import (
@@ -28,13 +29,16 @@ type Cost = float | None
 _GENERIC, _TOP, _BOXED, _SPREAD, _IMPOSSIBLE = 30, 40, 100, 1000, float("inf")
 _NUMBERS = ["byte", "short", "char", "int", "uint", "long", "ulong", "float", "double", "decimal"]
 _PRIMITIVES = words("boolean bool sbyte ushort") | set(_NUMBERS)
-_SAME_TYPES = {"bool": "boolean", "Int32": "int", "Int64": "long", "String": "string", "Object": "object"}
+_SAME_TYPES = {"bool": "boolean", "String": "string", "Object": "object"}
 
 
 def parameters_of(named: Named) -> Sequence[Parameter]:
     """Those that the call's arguments fill."""
     parameters = named.symbol.definition.parameters
     is_passed = named.through == "type" and not named.symbol.has("classmethod")
+    if named.symbol.file.language == "csharp" and named.holder:
+        # Inside its own class, an extension method is called as a plain one.
+        is_passed |= isinstance(named.holder.type, Symbol) and named.holder.type.has("static")
     return parameters[1:] if parameters and parameters[0].kind == "self" and not is_passed else parameters
 
 
@@ -57,6 +61,8 @@ class Overloads:
         if given is None or len({each.symbol.signature for each in candidates}) < 2:
             return candidates
         fitting = [each for each in candidates if takes(parameters_of(each), len(given))] or candidates
+        if self.family == "csharp":
+            fitting = list(filter(_has_type_arguments, fitting)) or fitting
         if len(fitting) < 2:
             return fitting
         arguments = [self.resolver.value(self.file, each) for each in given]
@@ -81,7 +87,8 @@ class Overloads:
 
     def _is_more_specific(self, one: Named, other: Named) -> bool:
         if one.symbol.has("const") != other.symbol.has("const"):
-            return one.symbol.has("const") == self.resolver.calls.is_const
+            # Whether the object is const is not known, and most are not.
+            return other.symbol.has("const")
         ours, theirs = self._types(one), self._types(other)
         if len(ours) != len(theirs):
             return len(ours) < len(theirs)
@@ -110,8 +117,7 @@ class Overloads:
             at = names.index(label) if label in names else len(names) if label else min(at, len(names) - is_variadic)
             cost = self._cost(argument, types[at]) if at < len(types) else _IMPOSSIBLE
             if is_variadic and at == len(types) - 1 and (is_spread or cost == _IMPOSSIBLE):
-                element = types[at][0]
-                cost = self._cost(argument, element.arguments[0] if _is_array(element) else UNKNOWN)
+                cost = self._cost(argument, element_of(types[at][0]) if _is_array(types[at][0]) else UNKNOWN)
                 is_spread = True
             costs.append(cost)
         return [*costs, _SPREAD * is_spread]
@@ -148,7 +154,10 @@ class Overloads:
         if ours == NULL:
             return _IMPOSSIBLE if target.type in _PRIMITIVES else None if self.family != "java" else 1
         if ours == theirs:
-            return self._convert_elements(source, target) if ours in (ARRAY, POINTER) else 0
+            return self._convert_elements(source, target) if ours in (ARRAY, POINTER, "Nullable") else 0
+        if theirs == "Nullable" and target.arguments:
+            cost = self._convert(source, target.arguments[0][0])
+            return None if cost is None else cost + 0.25
         if theirs == "object":
             return _TOP + boxing
         return self._convert_between(source, target, boxing)
@@ -213,6 +222,14 @@ class Overloads:
 
 def _name(kind: Symbol | str) -> Symbol | str:
     return _SAME_TYPES.get(kind, kind) if isinstance(kind, str) else kind
+
+
+def _has_type_arguments(named: Named) -> bool:
+    """Whether they are spelled out for a method that takes as many, or else can be inferred."""
+    generics, signature = named.symbol.definition.generics, named.symbol.signature
+    if named.arguments:
+        return len(named.arguments) == len(generics)
+    return not generics or any("?" in each for each in signature)
 
 
 def _is_array(value: Value) -> bool:

@@ -118,7 +118,8 @@ class Symbol:
         if not (self.file.rules.overloads and self.is_callable):
             return ()
         types = (_spelling(each.type, self.definition.generics) for each in self.definition.parameters)
-        return (*types, "const") if self.has("const") else tuple(types)
+        generics = len(self.definition.generics) if self.file.language == "csharp" else 0
+        return (*types, *["const"] * self.has("const"), *["<>"] * generics)
 
     @cached_property
     def key(self) -> tuple[object, ...]:

@@ -7,15 +7,16 @@ from jevkit.errors import JevError
 from jevkit.graph.edges import ALL_ROLES, CALLS, GUESS, Graph, distinct
 from jevkit.graph.project import Project, Symbol
 from jevkit.graph.results import Fragments, Result, is_test, site_records
-from jevkit.graph.symbols import changed_symbols, find_symbols, in_order, matching, near_names
+from jevkit.graph.symbols import changed_symbols, find_symbols, in_order, matching, why_not_found
 from jevkit.graph.walks import Walker, identity
 from jevkit.index.store import Index, with_indexes
 from jevkit.records import NOTHING_FOUND, Record, Summary
 from jevkit.tree.roots import Paths
 
 QUESTIONS = ("who-calls", "callees", "find-usages", "overrides", "brief", "impact", "path", "search-symbols")
-KINDS = ("function", "method", "constructor", "class", "struct", "interface", "trait", "enum", "variant", "type")
-KINDS += ("macro", "variable", "field", "module")
+KINDS = tuple(
+    "function method constructor class struct interface trait enum variant type macro variable field module".split()
+)
 MOST_RESULTS = 100
 IMPACT_DEPTH, PATH_DEPTH = 3, 12
 # A call that could be to more definitions than this says nothing about any of them.
@@ -87,8 +88,7 @@ class _Answer:
 
     def _find(self, spelled: str) -> list[Symbol]:
         if not (found := find_symbols(self.graph, self.paths, spelled)):
-            near = ", ".join(near_names(self.project, spelled))
-            self.summary.notice(f"nothing here defines {spelled[:200]}" + f"; did you mean {near}?" * bool(near))
+            self.summary.notice(why_not_found(self.project, self.paths, spelled))
         return found
 
     def _search_symbols(self, _subjects: list[Symbol]) -> list[Result]:
@@ -112,7 +112,8 @@ class _Answer:
                 results[key].certainty = edge.certainty
             results[key].certainty = min(results[key].certainty, edge.certainty)
             results[key].sites.append(edge)
-        return _by_subject(results.values(), subjects)
+        ordered = sorted(results.values(), key=lambda result: (*result.order, result.sites[0].reference.line))
+        return _by_subject(ordered, subjects)
 
     def _callees(self, subjects: list[Symbol]) -> list[Result]:
         results: dict[object, Result] = {}
@@ -125,8 +126,7 @@ class _Answer:
                     result = results.setdefault((subject, target.key), Result(target, "callee", (subject,)))
                     result.arrivals.append(edge)
                     result.certainty = min(each.certainty for each in result.arrivals)
-        rank = {subject: at for at, subject in enumerate(subjects)}
-        return sorted(results.values(), key=lambda result: (rank[result.of[0]], result.certainty))
+        return _by_subject(sorted(results.values(), key=lambda result: result.certainty), subjects)
 
     def _overrides(self, subjects: list[Symbol]) -> list[Result]:
         results = []
@@ -141,9 +141,7 @@ class _Answer:
 
     def _brief(self, subjects: list[Symbol]) -> list[Result]:
         results = [Result(each, "definition", (each,)) for each in subjects]
-        results += self._who_calls(subjects) + self._callees(subjects)
-        rank = {(subject,): at for at, subject in enumerate(subjects)}
-        return sorted(results, key=lambda result: rank.get(result.of, len(rank)))
+        return _by_subject(results + self._who_calls(subjects) + self._callees(subjects), subjects)
 
     def _impact(self, subjects: list[Symbol]) -> list[Result]:
         is_incoming, walker = self.question.direction == "incoming", Walker(self.graph)
@@ -179,11 +177,9 @@ class _Answer:
 
 
 def _by_subject(results: Iterable[Result], subjects: list[Symbol]) -> list[Result]:
-    rank = {(subject,): at for at, subject in enumerate(subjects)}
-    return sorted(
-        results,
-        key=lambda result: (rank.get(result.of, len(rank)), *result.order, result.sites[0].reference.line),
-    )
+    """Grouped in the order of the subjects, and otherwise as they are. Results of several subjects come last."""
+    rank = {subject: at for at, subject in enumerate(subjects)}
+    return sorted(results, key=lambda result: rank[result.of[0]] if len(result.of) == 1 else len(rank))
 
 
 def _within_limit(results: list[Result], limit: int | None) -> list[Result]:

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from jevkit.graph.calls import Calls
+from jevkit.graph.extensions import Extensions
 from jevkit.graph.library import awaited, element_of, item_of, outside_result
 from jevkit.graph.modules import Modules
 from jevkit.graph.names import Names
 from jevkit.graph.overloads import arithmetic
 from jevkit.graph.project import File, Project, Symbol
-from jevkit.graph.rules import words
+from jevkit.graph.rules import table, words
+from jevkit.graph.signatures import Signatures
 from jevkit.graph.types import Types
 from jevkit.graph.values import (
     ARRAY,
@@ -28,12 +30,11 @@ from jevkit.graph.values import (
     TypeVariable,
     Value,
     Values,
+    held,
     merged,
     substituted,
 )
 from jevkit.syntax.facts.model import FILE_SCOPE, VARIABLE_KINDS, Binding, Expression, last_name
-
-_SPELLINGS = {"Type": CLASS, "Array": ARRAY, "ReadonlyArray": ARRAY, "Tuple": TUPLE, "tuple": TUPLE, "None": NULL}
 
 
 class Resolver:
@@ -43,6 +44,8 @@ class Resolver:
         self.names = Names(self)
         self.types = Types(self)
         self.calls = Calls(self)
+        self.signatures = Signatures(self)
+        self.extensions = Extensions(self)
         self._known: dict[object, Values] = {}
         self._pending: set[object] = set()
 
@@ -115,14 +118,19 @@ class Resolver:
                 return merged(self.calls.implicit(file, each, how) for each in self.value(file, inner))
             case ("await", inner):
                 return merged(map(awaited, self.value(file, inner)))
+            case ("item", inner, index) if file.rules.family == "go":
+                # In `value, ok := ...` there may be one value only.
+                found = self.value(file, inner)
+                several = [each for each in found if isinstance(each, Instance) and each.type == TUPLE]
+                return merged(item_of(self, each, index) for each in several) or (UNKNOWN if index else found)
             case ("item", inner, index):
                 return merged(item_of(self, each, index) for each in self.value(file, inner))
             case ("variant", path, inner, index):
                 if last_name(path) in ("Some", "Ok", "Ready"):
                     return merged(map(element_of, self.value(file, inner)))
                 return merged(item_of(self, each, index) for each in self.type_of(file, path))
-            case ("argument", callee, argument, parameter):
-                return self.calls.lambda_parameter(file, callee, argument, parameter)
+            case ("parameter", function, index):
+                return self.once((file, id(function), index), self.signatures.lambda_parameter, file, function, index)
             case ("binary", operator, left, right):
                 return arithmetic(file.rules, operator, self.value(file, left), self.value(file, right))
         return UNKNOWN
@@ -143,7 +151,7 @@ class Resolver:
             return (Named(file.symbol(binding.definition)),)
         if binding.kind == "import":
             return self.once((file, id(binding), want), self.meaning, file, binding.value, want)
-        return self.once((file, id(binding)), self._declared, file, binding.type, binding.value) or UNKNOWN
+        return held(self.once((file, id(binding)), self._declared, file, binding.type, binding.value)) or UNKNOWN
 
     def bounds(self, file: File, generics: list[Binding]) -> Values:
         return merged(self.once((file, id(each)), self.type_of, file, each.type) for each in generics if each.type)
@@ -206,11 +214,11 @@ class Resolver:
                     return ()
                 found = self.types.members(holder, name, want, "type" if through == "path" else through)
                 if found and not isinstance(found[0], Outside):
-                    return found
+                    return self.extensions.spread(holder, name, want) or found if found == UNKNOWN else found
                 if found and want == AS_VALUE and not file.rules.is_dynamic:
                     known = outside_result(self, file, Outside(name, holder), ())
                     found = found if known == UNKNOWN else known
-                return self.calls.added_member(file, holder, name, want) or found
+                return self.extensions.members(file, holder, name, want) or found
             case File():
                 return self.names.in_module(holder, FILE_SCOPE, name, want)
             case Namespace():
@@ -227,7 +235,7 @@ class Resolver:
             case TypeVariable(_, bounds):
                 return tuple(each for each in self.member(file, bounds, name, want) if each) or UNKNOWN
             case Outside(outer, _, arguments):
-                added = self.calls.added_member(file, Instance(outer), name, want) if through == "path" else ()
+                added = self.extensions.members(file, Instance(outer), name, want) if through == "path" else ()
                 return added or (Outside(name, outer, arguments),)
         return UNKNOWN if holder is None else missing
 
@@ -280,7 +288,7 @@ class Resolver:
                     return arguments[0] if arguments else UNKNOWN
                 if file.rules.family == "python" and name in ("Optional", "Union"):
                     return merged(arguments)
-                return (Instance(_SPELLINGS.get(name, name) if file.rules.is_dynamic else name, arguments),)
+                return (Instance(table(file.rules.synonyms).get(name, [name])[0], arguments),)
             case TypeVariable() | Instance():
                 return (kind,)
         return UNKNOWN

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from jevkit.graph.edges import DISPATCH, RESOLVED, Edge
+from jevkit.graph.edges import DISPATCH, RESOLVED, VARIABLE, Edge
 from jevkit.graph.project import File, Project, Symbol
 from jevkit.graph.walks import Node
 from jevkit.records import Record, fragment
@@ -14,6 +14,7 @@ from jevkit.tree.text import split_lines
 # A definition up to this size is given whole; of a larger one, the lines that matter.
 _WHOLE_BYTES = 6000
 _NEARBY_LINES = 3
+_VIA = {DISPATCH: "dispatch", VARIABLE: "variable"}
 _COMMENT_STARTS = ("#", "//", "/*", "*", "--")
 
 
@@ -53,7 +54,7 @@ def site_records(edges: Iterable[Edge]) -> list[Record]:
 
 
 def certainty_fields(certainty: int) -> Record:
-    return {"resolved": certainty == RESOLVED} | ({"via": "dispatch"} if certainty == DISPATCH else {})
+    return {"resolved": certainty == RESOLVED} | ({"via": _VIA[certainty]} if certainty in _VIA else {})
 
 
 def _role(edge: Edge) -> str:

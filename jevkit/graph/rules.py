@@ -24,6 +24,8 @@ class Rules(NamedTuple):
     # Types that have the members of their first argument; types that say nothing about a value.
     wrappers: str = ""
     unknowns: str = ""
+    # Lines of `other names: type`.
+    synonyms: str = ""
     # Lines of `outcome: names` for functions and methods from outside the tree. library.py lists the outcomes.
     library: str = ""
     # Lines of `type: the types that it converts to, nearest first`, for overloads.
@@ -35,11 +37,14 @@ _PYTHON = Rules(
     is_dynamic=True,
     wrappers="Final ClassVar Annotated Required NotRequired ReadOnly InitVar Mapped",
     unknowns="Any object TypeAlias Mock MagicMock",
+    synonyms="Type: type\nTuple tuple: ()\nNone: null",
     library="""
 element: get pop popleft setdefault result get_nowait
-same: copy values
+same: copy
+values: values
+maker: ref
 pairs: items
-first: sorted reversed list tuple set frozenset iter copy deepcopy proxy closing wait_for shield replace
+first: sorted reversed list tuple set frozenset iter copy deepcopy proxy closing wait_for shield replace partial deque
 first_element: next min max
 numbered: enumerate
 cast: cast
@@ -57,9 +62,12 @@ _JAVASCRIPT = Rules(
     structural=True,
     wrappers="Readonly Partial Required NonNullable Omit Pick Awaited NoInfer",
     unknowns="any unknown object Object ReturnType InstanceType Parameters Extract Exclude",
+    synonyms="Array ReadonlyArray: []",
     library="""
 element: get pop shift at find findLast deref
-same: filter slice concat sort reverse values toSorted
+same: filter slice concat sort reverse toSorted
+values: values
+mapped: map then
 each: forEach map filter find findLast findIndex some every flatMap sort then
 first: freeze seal assign from structuredClone resolve
 string: toString join trim toLowerCase toUpperCase replace stringify
@@ -73,7 +81,7 @@ _GO = Rules(
     unknowns="any",
     library="""
 cast: new make
-first: append
+first: append OnceValue OnceValues Clone
 element: Load
 """,
 )
@@ -88,6 +96,7 @@ element: get getOrDefault remove next peek poll pop take orElse orElseGet orElse
 element: computeIfAbsent
 same: filter sorted distinct findFirst findAny subList clone append
 made: valueOf of wrap ofNullable
+mapped: map
 Stream<>: stream
 Iterator<>: iterator
 Collection<>: values
@@ -146,17 +155,35 @@ _CSHARP = Rules(
     implicit_self=True,
     overloads=True,
     namespaces=True,
-    wrappers="Nullable",
     unknowns="dynamic",
+    synonyms="""
+Boolean: bool
+Char: char
+Byte: byte
+SByte: sbyte
+Int16: short
+UInt16: ushort
+Int32: int
+UInt32: uint
+Int64: long
+UInt64: ulong
+Single: float
+Double: double
+Decimal: decimal
+String: string
+Object: object
+""",
     library="""
 element: First FirstOrDefault Last LastOrDefault Single SingleOrDefault ElementAt Peek Pop Dequeue Value Result Current
 element: GetValueOrDefault GetResult
 same: Where ToList OrderBy OrderByDescending Skip Take Distinct Values GetEnumerator ConfigureAwait GetAwaiter
+mapped: Select
 each: Where Select SelectMany Any All First FirstOrDefault ForEach OrderBy OrderByDescending Count Single ToDictionary
 int: Length Count IndexOf GetHashCode CompareTo ToInt32
 long: ToInt64 Ticks
 double: ToDouble
 decimal: ToDecimal
+DateTime: ToDateTime Now UtcNow
 bool: Equals Contains ContainsKey StartsWith EndsWith HasValue ToBoolean
 string: ToString Substring Trim Format nameof Name FullName Message
 Type: GetType
@@ -179,22 +206,24 @@ IList: ICollection IEnumerable
 ICollection IReadOnlyList: IEnumerable
 Dictionary: IDictionary IReadOnlyDictionary ICollection IEnumerable
 CultureInfo: IFormatProvider
-object bool double decimal DateTime DateTimeOffset TimeSpan Guid Type Uri CancellationToken: object
+object bool double decimal DateTime DateTimeOffset TimeSpan Guid Type Uri CancellationToken Nullable BigInteger: object
 """,
 )
 
 _RUST = Rules(
     "rust",
     wrappers="""Box Arc Rc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard ManuallyDrop Lazy LazyLock
-        AssertUnwindSafe""",
+        AssertUnwindSafe NonNull""",
     library="""
 element: unwrap expect unwrap_or unwrap_or_else unwrap_or_default unwrap_unchecked borrow borrow_mut into_inner
 element: get_or_insert_with get_or_init or_insert or_insert_with or_default
 optional: get get_mut first last pop pop_front pop_back front back next peek find remove lock read write upgrade
-same: clone as_ref as_mut as_deref as_deref_mut iter iter_mut into_iter take cloned copied filter rev skip drain values
-same: values_mut ok ok_or ok_or_else map_err get_mut get_ref get_unchecked_mut to_owned as_slice project peekable
+same: clone as_ref as_mut as_deref as_deref_mut iter iter_mut into_iter take cloned copied filter rev skip drain
+same: ok ok_or ok_or_else map_err get_mut get_ref get_unchecked_mut to_owned as_slice project peekable
 same: unwrap expect borrow borrow_mut
-each: map and_then filter for_each any all find filter_map flat_map is_some_and retain with
+values: values values_mut into_values
+mapped: map
+each: map map_or position and_then filter for_each any all find filter_map flat_map is_some_and retain with
 made: new with_capacity default from
 first: new pin new_unchecked clone take replace ready
 wrapped: Some Ok

@@ -1,5 +1,6 @@
 """The definitions that a user means by a name, a qualified name, a place or a diff."""
 
+import os
 import re
 from collections.abc import Iterable
 from textwrap import dedent
@@ -13,14 +14,17 @@ from jevkit.syntax.facts.model import VARIABLE_KINDS
 from jevkit.tree.roots import Paths
 
 _MOST_SUGGESTIONS = 5
+_PLACE = r"(.+?):(\d{1,9})(?::\d+)?"
 _SEPARATORS = r"::|->|[.#:/\\]"
 # Files that stand for their folder.
 _FOLDER_FILES = ("__init__", "index", "mod", "lib")
 
 
 def find_symbols(graph: Graph, paths: Paths, spelled: str) -> list[Symbol]:
-    if place := re.fullmatch(r"(.+?):(\d{1,9})(?::\d+)?", spelled):
-        found = [_at_place(graph.project, paths, place[1], int(place[2]))]
+    if place := re.fullmatch(_PLACE, spelled):
+        path = _path_of(graph.project, paths, place[1])
+        symbol = symbol_at(graph.project.file(path), int(place[2])) if path in graph.project.paths else None
+        found = [symbol] if symbol else []
     else:
         found = _named(graph.project, spelled.strip().removesuffix("()"))
     return in_order(distinct(body for each in found for body in graph.targets.bodies(each)))
@@ -30,14 +34,22 @@ def in_order(symbols: Iterable[Symbol]) -> list[Symbol]:
     return sorted(symbols, key=lambda each: (each.file.path, each.definition.span))
 
 
-def _at_place(project: Project, paths: Paths, shown: str, line: int) -> Symbol:
-    path = paths.under_root(shown) if "\0" not in shown else shown
-    path = path if path in project.paths else shown
-    if path not in project.paths:
-        raise JevError(f"{shown} is not a searched file; jev-walk --skipped says what is left out")
-    if symbol := symbol_at(project.file(path), line):
-        return symbol
-    raise JevError(f"{shown}:{line} is not in a definition")
+def why_not_found(project: Project, paths: Paths, spelled: str) -> str:
+    if not (place := re.fullmatch(_PLACE, spelled)):
+        near = ", ".join(_near_names(project, spelled))
+        return f"nothing here defines {spelled[:200]}" + f"; did you mean {near}?" * bool(near)
+    if _path_of(project, paths, place[1]) in project.paths:
+        return f"{spelled} is not in a definition"
+    return f"{place[1]} is not a searched file; jev-walk --skipped says what is left out"
+
+
+def _path_of(project: Project, paths: Paths, shown: str) -> str:
+    """A path from the working directory, or else from the root."""
+    if "\0" not in shown and os.path.exists(os.path.join(paths.base, shown)):
+        return paths.under_root(shown)
+    if shown not in project.paths:
+        raise JevError(f"{shown[:200]}: no such file")
+    return shown
 
 
 def symbol_at(file: File, line: int) -> Symbol | None:
@@ -108,7 +120,7 @@ def matching(graph: Graph, fragment: str, kinds: Iterable[str]) -> list[Symbol]:
     return sorted(in_order(distinct(found)), key=standing)
 
 
-def near_names(project: Project, spelled: str) -> list[str]:
+def _near_names(project: Project, spelled: str) -> list[str]:
     """Defined names that are like one that is not. Only the files that have the likest words are parsed."""
     from difflib import get_close_matches
 
@@ -128,7 +140,8 @@ def near_names(project: Project, spelled: str) -> list[str]:
 
 def changed_symbols(graph: Graph, paths: Paths, changes: Iterable[Record]) -> list[Symbol]:
     """The definitions that the fragments of a diff touch. One that was removed is read from the diff."""
-    project, found = graph.project, []
+    project = graph.project
+    found: list[Symbol] = []
     for change in changes:
         path = paths.under_root(change["path"])
         if not project.is_code(path):

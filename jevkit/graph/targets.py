@@ -51,26 +51,29 @@ class Targets:
         found = self._meaning(file, reference)
         named = [each for each in found if isinstance(each, Named)]
         is_ambiguous = _is_ambiguous(file, reference, [each for each in named if _is_function(each.symbol)])
-        # A field that holds a function of another name may be given a different one at any time.
-        fields = [each.symbol.name for each in named if each.symbol.kind == "field"]
         sure: list[Named] = []
         possible: list[Named] = []
         for each in named:
             bodies = self.bodies(each.symbol, file)
-            is_unsure = _is_function(each.symbol) and (is_ambiguous or len({body.file for body in bodies}) > 1)
-            is_unsure |= bool(fields) and each.symbol.is_callable and each.symbol.name not in fields
+            is_unsure = _is_function(each.symbol) and (is_ambiguous or not self._are_versions(each.symbol, bodies))
             (possible if is_unsure else sure).extend(each._replace(symbol=body) for body in bodies)
         outside = [each.holder for each in found if isinstance(each, Outside)]
         is_open = None in found or not found
         head = referred(reference)
         if head and head[0] == "name":
             is_unbound = file.rules.has_globals and file.rules.family != "c" and bool(outside)
+            is_unbound &= not file.facts.bindings(head[1])
             is_unbound |= bool(outside) and reference.role == "call" and self._may_be_hidden(file, reference)
             is_open = (is_open or is_unbound) and not self.resolver.names.is_local(file, head[1], head[2])
         elif not file.rules.is_deep:
             is_open = not named
         kinds = [str(each.type) for each in outside if isinstance(each, Instance)]
         return Resolution(sure, possible, is_open, kinds)
+
+    def _are_versions(self, declared: Symbol, bodies: list[Symbol]) -> bool:
+        """Bodies that all include the declaration are its versions for different platforms, as under `#if`."""
+        files = {body.file for body in bodies}
+        return len(files) < 2 or all(declared.file in self.resolver.modules.included(file) for file in files)
 
     def _may_be_hidden(self, file: File, reference: Reference) -> bool:
         """A C++ function may be found through its arguments, and a Rust macro anywhere in the crate."""
@@ -89,7 +92,7 @@ class Targets:
         found = self._linked[symbol]
         if viewer and len(found) > 1:
             included = self.resolver.modules.included(viewer)
-            found = [each for each in found if each.file in included] or self._rivals(found, symbol)
+            found = [each for each in found if each.file in included] or self._rivals(found, symbol, viewer)
         return found or [symbol]
 
     def _link(self, declared: Symbol) -> list[Symbol]:
@@ -114,11 +117,11 @@ class Targets:
         is_shared = declared.has("static") and declared.file in self.resolver.modules.included(body.file)
         return [declared.file] if is_shared else []
 
-    def _rivals(self, bodies: list[Symbol], declared: Symbol) -> list[Symbol]:
-        """Of several programs' functions of one name, the one that belongs with the declaration."""
+    def _rivals(self, bodies: list[Symbol], declared: Symbol, viewer: File) -> list[Symbol]:
+        """Of several programs' functions of one name, those that belong with the declaration, or are nearest."""
         stem = declared.file.path.rpartition(".")[0]
         bodies = [each for each in bodies if declared.file in self.resolver.modules.included(each.file)] or bodies
-        return [each for each in bodies if each.file.path.rpartition(".")[0] == stem] or nearest(bodies, declared.file)
+        return [each for each in bodies if each.file.path.rpartition(".")[0] == stem] or nearest(bodies, viewer)
 
     def could_be(self, file: File, reference: Reference, target: Symbol) -> bool:
         """Whether a reference that is open might refer to a definition of its name."""
@@ -177,7 +180,7 @@ def referred(reference: Reference) -> Expression:
 def _is_ambiguous(file: File, reference: Reference, functions: list[Named]) -> bool:
     form, _, given = reference.expression if reference.role == "call" and reference.expression else ("", None, None)
     if not file.rules.overloads or file.language == "c":
-        return form == "indirect"
+        return bool(form == "indirect")
     # With the wrong number of arguments it is an overload that we cannot see, as in a base from outside.
     fits = given is None or any(takes(parameters_of(each), len(given)) for each in functions)
     return not fits or len({each.symbol.signature for each in functions}) > 1
@@ -190,8 +193,13 @@ def _is_function(symbol: Symbol) -> bool:
 def _is_overridden_by(base: Symbol, method: Symbol) -> bool:
     rules = method.file.rules
     if not rules.overloads:
-        # In Go, a method of an embedded struct is only hidden.
-        return rules.family != "go" or (base.parent is not None and base.parent.kind == "interface")
+        is_promised = base.parent is not None and base.parent.kind == "interface"
+        ours, theirs = method.definition.parameters, base.definition.parameters
+        if rules.family == "go":
+            # A method of an embedded struct is only hidden.
+            return is_promised and len(ours) == len(theirs)
+        needs_more = sum(each.kind == "plain" for each in ours) > len(theirs)
+        return not (is_promised and base.is_callable and needs_more) or any(each.kind == "rest" for each in theirs)
     if not base.is_callable or base.has("static") or (base.has("private") and rules.family != "c"):
         return False
     is_virtual = any(map(base.has, ("virtual", "abstract", "override"))) or method.has("override")

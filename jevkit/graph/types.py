@@ -3,15 +3,17 @@
 from typing import TYPE_CHECKING
 
 from jevkit.graph.names import suitable
-from jevkit.graph.project import Symbol
+from jevkit.graph.project import File, Symbol
 from jevkit.graph.values import (
     AS_CALLEE,
     AS_VALUE,
+    CLASS,
     UNKNOWN,
     Instance,
     Named,
     Outside,
     TypeVariable,
+    Value,
     Values,
     merged,
     substituted,
@@ -86,7 +88,8 @@ class Types:
                 paths = self.project.paths_mentioning(name, family)
                 paths = [path for path in paths if family != "go" or path.rpartition("/")[0] == folder]
             for other in self.project.files(paths, name) if name and family != "c" else ():
-                parts += [each for each in other.named(ATTACHED + name) if self._extends(each, symbol)]
+                attached = (each for alias in _spellings(other, name) for each in other.named(ATTACHED + alias))
+                parts += [each for each in attached if self._extends(each, symbol)]
         return self._parts[symbol]
 
     def _extends(self, part: Symbol, symbol: Symbol) -> bool:
@@ -123,6 +126,8 @@ class Types:
                     found = found if any(isinstance(each.type, Symbol) for each in instances(found)) else values
                     found = tuple(Instance(each.symbol) if isinstance(each, Named) else each for each in found)
                     found = tuple(Instance(each.name) if isinstance(each, Outside) else each for each in found)
+                # A base may be a variable that holds a class.
+                found = merged(map(_described, found))
                 bases += instances(found) or [Instance("")]
         return tuple(bases)
 
@@ -160,7 +165,9 @@ class Types:
         beyond: Values = ()
         for holder in self.ancestors(instance)[through == "super" :]:
             if isinstance(holder.type, str):
-                if holder.type not in _MARKER_BASES or holder is instance:
+                # That a Rust type has a trait from outside does not say that a method which we miss comes from there.
+                is_rust = isinstance(instance.type, Symbol) and instance.type.file.language == "rust"
+                if holder is instance or not (holder.type in _MARKER_BASES or is_rust):
                     beyond = beyond or ((Outside(name, holder),) if holder.type else UNKNOWN)
                 continue
             own = self._preferred(holder.type, self.own_members(holder.type, name), want, through)
@@ -176,7 +183,8 @@ class Types:
     def _preferred(self, holder: Symbol, own: list[Symbol], want: str, through: str) -> list[Symbol]:
         rules = holder.file.rules
         if rules.overloads:
-            own = [each for each in own if each.kind != "constructor"]
+            # A C# method that names its interface can be called only through that.
+            own = [each for each in own if each.kind != "constructor" and not each.has("explicit")]
         if rules.family == "rust" and want in (AS_CALLEE, AS_VALUE) and not through:
             own = [each for each in own if each.is_callable == (want == AS_CALLEE)]
         if len(own) < 2 and rules.family != "java":
@@ -222,6 +230,17 @@ class Types:
         if symbol.file.rules.structural:
             return symbol.kind == "interface"
         return any(last_name(base) == "Protocol" for base in symbol.definition.bases)
+
+
+def _spellings(file: File, name: str) -> list[str]:
+    """A type's name, and the aliases under which a file adds members to it."""
+    extended = (key.removeprefix(ATTACHED) for key in file.facts.bound_names if key.startswith(ATTACHED))
+    aliases = (each for key in extended if key != name for each in file.named(key) if each.kind == "type")
+    return [name, *(each.name for each in aliases if last_name(each.definition.type) == name)]
+
+
+def _described(value: Value) -> Values:
+    return value.arguments[0] if isinstance(value, Instance) and value.type == CLASS and value.arguments else (value,)
 
 
 def instances(values: Values) -> list[Instance]:

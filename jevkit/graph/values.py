@@ -24,6 +24,8 @@ class Named(NamedTuple):
     through: str = ""
     # Type arguments that were spelled out.
     arguments: tuple[Values, ...] = ()
+    # A function that a variable holds. A compiler names the variable, which may be given another function.
+    is_held: bool = False
 
 
 class TypeVariable(NamedTuple):
@@ -68,6 +70,16 @@ AS_TYPE, AS_VALUE, AS_CALLEE, AS_ANY = "type", "value", "callee", "any"
 def merged(groups: Iterable[Values]) -> Values:
     values = tuple({value: None for group in groups for value in group})
     return values if len(values) <= _MOST_POSSIBILITIES else UNKNOWN
+
+
+def held(values: Values, own_name: str = "") -> Values:
+    """As the values of a variable. One that has the name of its function only passes it on."""
+    return tuple(
+        each._replace(is_held=True)
+        if isinstance(each, Named) and each.symbol.is_callable and each.symbol.name != own_name
+        else each
+        for each in values
+    )
 
 
 def substituted(values: Values, given: dict[str, Values]) -> Values:

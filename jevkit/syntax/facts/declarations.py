@@ -7,9 +7,10 @@ from jevkit.syntax.facts.dialects import Dialect
 from jevkit.syntax.facts.expressions import Expressions, container, select
 from jevkit.syntax.facts.matches import Parts
 from jevkit.syntax.facts.model import CALLABLE_KINDS, CLASS_KINDS, NOWHERE, Binding, Expression, Parameter, last_name
+from jevkit.syntax.facts.narrowing import narrowed_spans
 from jevkit.syntax.facts.patterns import Target, targets
 from jevkit.syntax.facts.references import ReferenceReader, first
-from jevkit.syntax.facts.scopes import END, HOLDS_MEMBERS, OpenScope
+from jevkit.syntax.facts.scopes import END, HOLDS_MEMBERS, OpenScope, Place
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -23,7 +24,7 @@ _INFERRED = ("var", "auto", "_")
 _MOST_RETURNS = 6
 
 
-def _place(name: Node, whole: Node) -> tuple[int, int, int, tuple[int, int]]:
+def _place(name: Node, whole: Node) -> Place:
     row, column = whole.end_point
     start = min(whole.start_point[0], name.start_point[0]) + 1
     return name.start_point[0] + 1, start, max(start, row + bool(column)), whole.byte_range
@@ -37,6 +38,8 @@ class DeclarationReader(ReferenceReader):
         self._assigned_to: dict[int, tuple[Target, Node, OpenScope]] = {}
         self._defined: set[int] = set()
         self._parameter = (0, 0)
+        # Type parameters that are written before their definition, each with the byte by which that must start.
+        self._generics_ahead: list[tuple[int, Parts]] = []
 
     def on_scope(self, _variant: str, node: Node, _parts: Parts) -> None:
         self.scopes.open(node.start_byte, node.end_byte)
@@ -88,6 +91,8 @@ class DeclarationReader(ReferenceReader):
             flags += ("declaration",)
         if node.type == "arrow_function":
             flags += ("arrow",)
+        if (before := target.name.prev_sibling) and before.type == "explicit_interface_specifier":
+            flags += ("explicit",)
         if target.signature is not None:
             qualifiers = (self.reader.text(child) for child in target.signature.named_children)
             flags += tuple(word for word in qualifiers if word in ("const", "override", "&&"))
@@ -103,6 +108,10 @@ class DeclarationReader(ReferenceReader):
             flags=flags,
         )
         self.scopes.open(node.start_byte, node.end_byte, index)
+        ahead, self._generics_ahead = self._generics_ahead, []
+        for end, generic in ahead:
+            if node.start_byte < end:
+                self.on_generic("", node, generic)
 
     def _flags(self, whole: Node, name: Node) -> tuple[str, ...]:
         found = _MODIFIERS.findall(self.reader.source, whole.start_byte, name.start_byte + 1)
@@ -119,6 +128,8 @@ class DeclarationReader(ReferenceReader):
             value, given = (variant, value), None
         elif variant == "member":
             value = ("self", node.start_byte)
+        elif variant == "among" and len(names := node.children_by_field_name("name")) > 1:
+            value, given = ("item", value, names.index(parts["name"][0])), None
         for pattern in parts.get("name", ()):
             for target in targets(self.reader, pattern, Target(node, self._type(parts), value)):
                 if target.name.start_byte not in self.claimed:
@@ -143,13 +154,14 @@ class DeclarationReader(ReferenceReader):
                 target = target._replace(owner=None)
             elif not is_function or self.dialect.is_python:
                 return None
-            elif last_name(target.owner) == "prototype":
+            elif target.owner and last_name(target.owner) == "prototype":
                 target = target._replace(owner=target.owner[1])
         elif variant == "assigned":
             return self.scopes.bind(name, "assigned", home.index, node.end_byte, value=value)
         self.claim(target.name)
         if is_function and value is not None:
             self._assigned_to[value[1]] = target, node, home
+            self.expect(value, ("typed", target.type))
             return None
         self._note_alias(name, target, given)
         # A loop's variable holds in its body, which is inside the node.
@@ -200,8 +212,8 @@ class DeclarationReader(ReferenceReader):
             return
         kind, at = variant or ("optional" if "value" in parts else "plain"), len(function.parameters)
         value: Expression = None
-        if passed := self.passed_to.get(self.scopes.start_of(scope)):
-            value = ("argument", *passed, at)
+        if expected := self.expected.get(self.scopes.start_of(scope)):
+            value = ("parameter", expected, at)
         elif self.dialect.is_python and at == 0 and _takes_own_object(function.kind, function.flags) and not variant:
             kind, value = "self", ("self", node.start_byte)
             if "classmethod" in function.flags or function.name in ("__new__", "__init_subclass__"):
@@ -212,7 +224,7 @@ class DeclarationReader(ReferenceReader):
         if kind in ("rest", "keywords") and not self.dialect.rest_is_array:
             declared = container("[]", declared)
         # Go gives several names one type.
-        patterns = parts.get("name") or node.children_by_field_name("name")
+        patterns: list[Node | None] = [*(parts.get("name") or node.children_by_field_name("name"))]
         for pattern in patterns or [None if "type" in parts else node]:
             named = list(targets(self.reader, pattern, Target(node, declared, value)))
             whole = named[0] if len(named) == 1 and named[0].value is value else Target(node, declared)
@@ -233,29 +245,36 @@ class DeclarationReader(ReferenceReader):
         if holder:
             self.scopes.define(name, "variable", _place(target.name, node), holder, type=target.type)
 
-    def on_generic(self, _variant: str, _node: Node, parts: Parts) -> None:
+    def on_generic(self, variant: str, node: Node, parts: Parts) -> None:
         scope, name = self.scopes.stack[-1], parts["name"][0]
+        if variant == "ahead" and node.parent and (template := node.parent.parent):
+            self._generics_ahead.append((template.end_byte, parts))
         text = self.reader.text(name)
         self.claim(name)
         if scope.definition != NOWHERE and text not in self.scopes.definitions[scope.definition].generics:
             self.scopes.extend(scope, "generics", text)
         self.scopes.bind(text, "generic", scope.index, declared=self._type(parts))
 
-    def on_narrow(self, _variant: str, node: Node, parts: Parts) -> None:
-        home = self.scopes.stack[-1].index
-        narrowed = Binding("narrowed", home, node.start_byte, node.end_byte, type=self._type(parts))
-        self.scopes.bindings[self.reader.text(parts["name"][0])].append(narrowed)
+    def on_narrow(self, variant: str, node: Node, parts: Parts) -> None:
+        home, declared = self.scopes.stack[-1].index, self._type(parts)
+        declared = ("either", declared[1]) if declared and declared[0] == "tuple" else declared
+        for start, end in narrowed_spans(node) if variant == "test" else [node.byte_range]:
+            narrowed = Binding("narrowed", home, start, end, type=declared)
+            self.scopes.bindings[self.reader.text(parts["name"][0])].append(narrowed)
 
     def on_result(self, _variant: str, node: Node, _parts: Parts) -> None:
         if (index := self.scopes.stack[-1].definition) != NOWHERE:
-            self.scopes.definitions[index] = self.scopes.definitions[index]._replace(type=self.reader.read(node))
+            function = self.scopes.definitions[index]._replace(type=self.reader.read(node))
+            self.scopes.definitions[index] = function
+            self.expect(function.value, ("typed", function.type))
 
     def on_return(self, _variant: str, node: Node, _parts: Parts) -> None:
         if scope := self.scopes.nearest(CALLABLE_KINDS):
             function = self.scopes.definitions[scope.definition]
             earlier = function.value[1] if function.value and function.value[0] == "either" else ()
+            self.expect(returned := self.reader.read(node), ("typed", function.type))
             if len(earlier) < _MOST_RETURNS:
-                value = ("either", (*earlier, self.reader.read(node)))
+                value = ("either", (*earlier, returned))
                 self.scopes.definitions[scope.definition] = function._replace(value=value)
 
 

@@ -150,7 +150,8 @@ member_binding_expression: conditional condition name
 invocation_expression: call function arguments
 object_creation_expression: new type arguments
 element_access_expression generic_name: apply 0
-parenthesized_expression nullable_type postfix_unary_expression checked_expression arrow_expression_clause: inner 0
+nullable_type: nullable type
+parenthesized_expression postfix_unary_expression checked_expression arrow_expression_clause: inner 0
 primary_constructor_base_type type_parameter_constraint: inner 0
 ref_type alias_qualified_name ref_expression conditional_access_expression: inner -1
 argument: argument
@@ -238,7 +239,7 @@ null: literal null
 """
 
 _CPP = """
-namespace_identifier: name
+namespace_identifier destructor_name: name
 this: self
 qualified_identifier: qualified scope name
 template_function template_type template_method: apply 0

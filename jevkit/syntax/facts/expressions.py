@@ -5,8 +5,8 @@
     call callee arguments   new type arguments      apply base arguments signature types type binary operator a b
     typed type              typeof value            either items         tuple items          list items
     element value           item value index        await value          entered value        deref value
-    address value           variant path value index                     argument callee index parameter
-    indirect callee None
+    address value           variant path value index                     parameter function index
+    indirect callee None    argument callee index
 
 `apply` is both `list[int]` and `items[0]`. Arguments are None when their number is not known.
 """
@@ -15,7 +15,7 @@ import re
 from typing import TYPE_CHECKING
 
 from jevkit.syntax.facts.dialects import Shape
-from jevkit.syntax.facts.model import Expression
+from jevkit.syntax.facts.model import Expression, last_name
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -28,6 +28,10 @@ _OWN_OBJECT = ("self", "this", "$this", "Self")
 _ARGUMENT_LISTS = ("type_arguments", "type_argument_list", "template_argument_list", "type_parameter")
 _TYPE_IN_QUOTES = re.compile(r"""["']((?:\w+\.)*_?[A-Z][\w.\[\], |]*)["']""")
 _COMPARISONS = frozenset("== != < > <= >= === !== instanceof in is".split())
+_VALUE_TYPES = frozenset(
+    """bool char byte sbyte short ushort int uint long ulong float double decimal DateTime DateTimeOffset TimeSpan Guid
+    Boolean Char Byte SByte Int16 UInt16 Int32 UInt32 Int64 UInt64 Single Double Decimal""".split()
+)
 _UNARY = {"*": "deref", "&": "address", "<-": "element"}
 
 
@@ -94,6 +98,13 @@ class Expressions:
                 return None
         return None
 
+    def callee(self, call: Node, selector: Selector) -> Node | None:
+        """The TypeScript grammar reads `await f<T>()` as a call of `await f`, and `!f<T>()` likewise."""
+        node = select(call, selector)
+        while node is not None and node.type in ("await_expression", "unary_expression"):
+            node = select(node, -1)
+        return node
+
     def arguments(self, node: Node | None) -> tuple[Expression, ...] | None:
         if node is None or not node.type.endswith(("arguments", "_list")):
             return None
@@ -143,11 +154,16 @@ class Expressions:
     def _inner(self, node: Node, selector: Selector) -> Expression:
         return self.part(node, selector)
 
+    def _nullable(self, node: Node, inner: Selector) -> Expression:
+        """In C#, `int?` is another type than `int`, but `string?` is `string`."""
+        declared = self.part(node, inner)
+        return container("Nullable", declared) if last_name(declared) in _VALUE_TYPES else declared
+
     def _tagged(self, node: Node, name: Selector) -> Expression:
         return self.part(node, name) or self._definition(node)
 
     def _access(self, tag: str, holder: Expression, node: Node | None) -> Expression:
-        name = node if node is None or node.type == "this" else self.name_node(node)
+        name = node if node is None or node.type in ("this", "integer_literal") else self.name_node(node)
         if node is None or name is None:
             return None
         text = self.text(name)
@@ -195,14 +211,15 @@ class Expressions:
     def _call(self, node: Node, callee: Selector, arguments: Selector) -> Expression:
         # Each link of a chain is read again as the object of the next.
         if node.id not in self._calls:
-            function, given = select(node, callee), select(node, arguments)
+            function, given = self.callee(node, callee), select(node, arguments)
             first = given and function and self.text(function) in ("require", "import") and select(given, 0)
             self._calls[node.id] = (
                 ("module", self.text(first)[1:-1])
                 if first and first.type == "string"
                 else ("call", self.read(function), self.arguments(given))
             )
-        return self._calls[node.id]
+        is_awaited = (written := select(node, callee)) is not None and written.type == "await_expression"
+        return ("await", self._calls[node.id]) if is_awaited else self._calls[node.id]
 
     def _invoke(self, node: Node, holder: Selector, name: Selector, arguments: Selector) -> Expression:
         callee = self._member(node, holder, name) if select(node, holder) else self.part(node, name)

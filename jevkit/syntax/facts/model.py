@@ -2,7 +2,7 @@
 
 import marshal
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -127,8 +127,9 @@ class Facts:
         return [self.definition(index) for index in range(self.definition_count)]
 
     @property
-    def bound_names(self) -> Iterator[str]:
-        return iter(self._bindings)
+    def bound_names(self) -> Iterable[str]:
+        names: Iterable[str] = self._bindings
+        return names
 
     def bindings(self, name: str) -> list[Binding]:
         if (found := self._bound.get(name)) is None:

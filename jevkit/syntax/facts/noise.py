@@ -30,6 +30,11 @@ _AFTER_PARAMETERS = (
         _ARGUMENTS,
     )
 )
+# A macro around a whole prototype: `EXPORT(int size(List *list)) {`.
+_WRAPPED = rb"(?m)^(%b\()(?:\w++[ *]++)+\w++%b(\))(?=\s*[;{])" % (_MACRO, _ARGUMENTS)
+_GENERIC_SIGNATURE = rb"""(?x)\n(?:(?<=[\w\]>})]\n)(?<!=>\n)|(?<=[\w\]>})]\r\n)(?<!=>\r\n))
+    (?:\s*+(?://[^\n]*+|/\*(?:[^*]|\*(?!/)){0,4000}+\*/)){0,20}+
+    \s*?([ \t])<(?:\r?\n|(?:const[ ])?[A-Z]\w*(?:[ ]extends|[ ]=|,|>\())"""
 _NOT_FUNCTIONS = (b"if", b"while", b"for", b"switch", b"return", b"else", b"sizeof", b"case", b"defined")
 _LONGEST_PARAMETERS = 2000
 _CONDITION = rb"(?m)^[ \t]*#[ \t]*(if|ifdef|ifndef|elif|elifdef|elifndef|else|endif)\b((?:[^\n/]|/(?!\*)|(?<=\\)\n)*)"
@@ -42,9 +47,12 @@ def untouched(source: bytes) -> Cleaned:
 
 
 def clean_typescript(source: bytes) -> Cleaned:
-    """The grammar lacks variance annotations."""
+    """The grammar lacks variance annotations, and needs a semicolon before a generic call signature."""
     variance = rb"(?m)(?:(?<=[<,])|^)[ \t]*(?:in |out )+(?=[A-Z]\w*(?: extends| =|[,>]))"
-    return _blanked(source, _spans(variance, source)) if b"out " in source or b"<in " in source else source, []
+    text = bytearray(_blanked(source, _spans(variance, source)) if b"out " in source or b"<in " in source else source)
+    for signature in re.finditer(_GENERIC_SIGNATURE, source):
+        text[signature.start(1)] = ord(";")
+    return bytes(text), []
 
 
 def clean_csharp(source: bytes) -> Cleaned:
@@ -55,6 +63,7 @@ def clean_csharp(source: bytes) -> Cleaned:
 
 def clean_c(source: bytes) -> Cleaned:
     source, aside = _unconditional(source)
+    source = _blanked(source, (found.span(end) for found in re.finditer(_WRAPPED, source) for end in (1, 2)))
     source = _blanked(source, _spans(_ATTRIBUTES, source))
     trailing = (found.span(1) for found in re.finditer(_AFTER_PARAMETERS, source) if _declares(source, found.start()))
     return _blanked(source, trailing), aside

@@ -27,8 +27,8 @@ class ReferenceReader:
         self.claimed: set[int] = set()
         # The byte up to which each name is a local variable.
         self.local_until: dict[str, int] = {}
-        # For a lambda that is an argument, by its start: the callee, and which argument it is.
-        self.passed_to: dict[int, tuple[Expression, int]] = {}
+        # For a lambda, by its start: a value of the type that its place calls for.
+        self.expected: dict[int, Expression] = {}
         self._import_end = 0
 
     def claim(self, name: Node) -> bool:
@@ -62,9 +62,10 @@ class ReferenceReader:
     def on_application(self, _variant: str, node: Node, _parts: Parts) -> None:
         shape, selectors = self.reader.shape(node)
         expression = self.reader.read(node)
+        expression = expression[1] if expression and expression[0] == "await" else expression
         if expression is None or expression[0] == "module":
             return
-        callee = select(node, selectors[shape == "invoke"])
+        callee = self.reader.callee(node, selectors[shape == "invoke"])
         if callee is not None and callee.type == "super":
             self.refer("call", callee, ("new", expression[1], expression[2]), key=CONSTRUCTOR)
         else:
@@ -75,8 +76,11 @@ class ReferenceReader:
                 name = self.reader.name_node(select(callee, "object"))
                 self.refer("call", name, ("indirect", function, None))
         for at, argument in enumerate(expression[2] or ()):
-            if argument and argument[0] == "definition":
-                self.passed_to[argument[1]] = expression[1], at
+            self.expect(argument, ("argument", expression[1], at))
+
+    def expect(self, value: Expression, expected: Expression) -> None:
+        if value and value[0] == "definition" and expected and expected[1]:
+            self.expected[value[1]] = expected
 
     def on_call(self, _variant: str, _node: Node, parts: Parts) -> None:
         if name := first(parts, "name"):

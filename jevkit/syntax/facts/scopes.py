@@ -17,6 +17,9 @@ from jevkit.syntax.facts.model import (
     last_name,
 )
 
+# The line of the name, the first and the last line, and the bytes.
+type Place = tuple[int, int, int, tuple[int, int]]
+
 END = 2**31 - 1
 HOLDS_MEMBERS = CLASS_KINDS | {"extension"}
 
@@ -68,9 +71,9 @@ class Scopes:
         return next((scope for scope in reversed(self.stack) if scope.kind in kinds), None)
 
     def define(
-        self, name: str, kind: str, place: tuple[Any, ...], home: OpenScope, position: int = 0, **fields: Any
+        self, name: str, kind: str, place: Place, home: OpenScope, position: int = 0, **fields: Any
     ) -> int:
-        """Add a definition and bind its name. `place` is its lines and its span."""
+        """Add a definition and bind its name."""
         index, owner = len(self.definitions), last_name(fields.get("owner"))
         if owner or home.kind in HOLDS_MEMBERS:
             kind = {"function": "method", "variable": "field"}.get(kind, kind)

@@ -7,9 +7,9 @@
 (lambda_expression) @definition.function
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base)
 (trailing_return_type (_) @result)
-(type_parameter_declaration (type_identifier) @name) @generic
-(variadic_type_parameter_declaration (type_identifier) @name) @generic
-(optional_type_parameter_declaration name: (_) @name) @generic
+(type_parameter_declaration (type_identifier) @name) @generic.ahead
+(variadic_type_parameter_declaration (type_identifier) @name) @generic.ahead
+(optional_type_parameter_declaration name: (_) @name) @generic.ahead
 
 (optional_parameter_declaration type: (_) @type declarator: (_)? @name) @parameter.optional
 (variadic_parameter_declaration type: (_) @type declarator: (_) @name) @parameter.rest

@@ -18,9 +18,7 @@
 (object) @definition.object
 (arrow_function parameter: (_) @parameter)
 (return_statement (_) @return)
-(if_statement
-  condition: (parenthesized_expression (binary_expression left: (identifier) @name "instanceof" right: (_) @type))
-  consequence: (_) @narrow)
+(binary_expression left: (identifier) @name "instanceof" right: (_) @type) @narrow.test
 (statement_block) @branch
 
 (import_statement (import_clause (identifier) @alias) source: (_) @module) @import.default

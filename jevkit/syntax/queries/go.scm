@@ -23,7 +23,8 @@
 (variadic_parameter_declaration name: (_)? @name type: (_) @type) @parameter.rest
 (parameter_declaration name: (_) @name type: (_) @type) @variable
 (field_declaration name: (_) @name type: (_) @type) @variable
-(var_spec name: (_) @name type: (_)? @type value: (_)? @value) @variable
+(var_spec name: (_) @name type: (_) @type) @variable
+(var_spec name: (_) @name !type value: (_) @value) @variable.among
 (const_spec name: (identifier) @name type: (_)? @type value: (_)? @value) @variable
 (short_var_declaration left: (_) @name right: (_) @value) @variable
 (receive_statement left: (_) @name right: (_) @value) @variable

@@ -5,7 +5,7 @@
 (annotation_type_declaration name: (_) @name) @definition.interface
 (enum_declaration name: (_) @name) @definition.enum
 (object_creation_expression type: (_) @type (class_body) @definition.object)
-(enum_constant body: (_) @definition.object)
+(enum_declaration name: (_) @type body: (_ (enum_constant body: (_) @definition.object)))
 (method_declaration type: (_) @type name: (_) @name) @definition.function
 (annotation_type_element_declaration type: (_) @type name: (_) @name) @definition.function
 (constructor_declaration name: (_) @name) @definition.constructor

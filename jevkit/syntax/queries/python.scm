@@ -24,9 +24,7 @@
 (as_pattern . (_) @value alias: (_) @name) @variable.entered
 (return_statement (_) @return)
 (yield (_) @return)
-(if_statement
-  condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . (_) @type))
-  consequence: (_) @narrow
+((call function: (identifier) @_test arguments: (argument_list . (identifier) @name . (_) @type)) @narrow.test
   (#eq? @_test "isinstance"))
 [(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
 (block) @branch

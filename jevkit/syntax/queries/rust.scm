@@ -34,3 +34,4 @@
 (mod_item name: (_) @module @alias !body) @import
 (extern_crate_declaration name: (_) @path alias: (_) @alias) @import
 (macro_invocation (token_tree) @reparse)
+(macro_rule right: (token_tree) @reparse)

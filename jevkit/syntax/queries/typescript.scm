@@ -1,5 +1,6 @@
 ; inherits: ecma
 (variable_declarator name: (_) @name type: (_) @type value: (_)? @value) @variable
+(assignment_expression "using" left: (_) @name right: (_) @value) @variable
 (public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @variable
 (property_signature name: (_) @name type: (_)? @type) @variable
 (function_signature name: (_) @name) @definition.function
