@@ -14,6 +14,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Set it to run the same tests through a resident process.
+RESIDENT_SECONDS = os.environ.get("JEVKIT_RESIDENT_IDLE_SECONDS", "0")
+
 
 def pytest_runtest_setup(item):
     for mark in item.iter_markers("needs"):
@@ -28,6 +31,7 @@ def isolated(tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("JEVKIT_", "TYPESAFE_", "XDG_", "GIT_", "GITHUB_", "GH_")) or name.endswith("_API_KEY"):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("JEVKIT_RESIDENT_IDLE_SECONDS", RESIDENT_SECONDS)
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")

@@ -20,6 +20,9 @@ INTERRUPTED = 130
 # What the example does, and a command line that runs as it stands.
 type Example = tuple[str, str]
 
+# Each is given the exit code, once the output is complete.
+exit_hooks: list[Callable[[int], None]] = []
+
 
 class Console:
     """A command's streams and its summary. The exit code is the summary's status."""
@@ -99,6 +102,10 @@ def command(name: str, examples: Sequence[Example]) -> Callable[[Callable[..., N
 
 
 def run(command: click.Command, role: Literal["filter", "front end"] = "front end") -> NoReturn:
+    if sys.stdout is None:
+        with suppress(OSError):
+            os.write(2, f"{command.name}: standard output is closed\n".encode())
+        os._exit(FAILED)
     # PYTHONUNBUFFERED would cost a system call for each record.
     sys.stdout = io.TextIOWrapper(open(1, "wb", closefd=False), "utf-8", "surrogateescape", line_buffering=True)  # noqa: SIM115
     console = Console(command.name or "jev", writes_records=role == "filter")
@@ -117,6 +124,9 @@ def run(command: click.Command, role: Literal["filter", "front end"] = "front en
         console.tell(f"cannot write the output: {error.strerror}")
         status = FAILED
     console.bar.clear()
+    for hook in exit_hooks:
+        with suppress(OSError):
+            hook(status)
     # Tearing the interpreter down takes longer than a search.
     os._exit(status)
 

@@ -41,11 +41,11 @@ def empty_manifest() -> Manifest:
 
 
 def current_version() -> str:
-    return f"{_code_version()} {FILE_BYTES.get()} {EXTENSIONS.get()}"
+    return f"{code_version()} {FILE_BYTES.get()} {EXTENSIONS.get()}"
 
 
 @cache
-def _code_version() -> str:
+def code_version() -> str:
     package = os.path.dirname(os.path.dirname(__file__))
     digest = xxhash.xxh3_64(f"{__version__} {sys.hash_info.width} {has_grammar(EXTRA[0].name)}".encode())
     for folder in _SHAPING_FOLDERS:

@@ -16,7 +16,7 @@ from jevkit.rank.vocabulary import FILLERS, short_and_long_forms, vague_terms
 _MOST_TERMS = 48
 # A long query has words enough without their relatives.
 _MOST_WORDS_WITH_RELATIVES = 20
-_LONGER_FORMS = 3
+_LONGER_FORMS = 6
 # Of a term's idf.
 _VAGUE_SHARE, _RELATIVE_SHARE = 0.3, 0.4
 _WORD = re.compile(r"[^\s,;()\[\]{}<>\"'`=]+")

@@ -104,7 +104,6 @@ def _symbol_signals(question: Question, names: _Names, entries: list[ChunkEntry]
         "name": [names.share_asked(name) for _, _, name in symbols],
         "owner": [names.share_asked(owner) for owner, _, _ in symbols],
         "defines": [not sought.isdisjoint(entry.defines) for entry in entries],
-        "member": [bool(sought and owner) for owner, _, _ in symbols],
     }
 
 
@@ -113,19 +112,16 @@ def _file_signals(
 ) -> Signals:
     needles, paths = _needles(question.weights), list(scores_in_file)
     titles = [_title(path) for path in paths]
-    title_terms = [terms(title) for title in titles]
     shares = [names.share_asked(title) for title in titles]
     first = "".join(question.stems[:1])
     firsts = {first, *(relative for relative, term in question.relatives.items() if term == first)}
-    sought = terms("".join(question.identifiers))[-1:] if question.is_identifier else None
     against_tests = -1 if question.wants_tests else 0 if question.mentions_tests else 1
     return {
         "path": _scaled([_held(needles, path_terms(path)) for path in paths]),
         "path_share": [names.share_asked(path.rpartition(".")[0] or path) for path in paths],
         "file_name": list(shares),
         "file_name_partly": [0 < share < 1 for share in shares],
-        "file_name_leads": [not firsts.isdisjoint(own) for own in title_terms],
-        "file_name_is_query": [own[-1:] == sought for own in title_terms],
+        "file_name_leads": [not firsts.isdisjoint(terms(title)) for title in titles],
         "file_symbols": _scaled([_bm25(needles, corpus.defined_in(path), 600) for path in paths]),
         "file_chunks": _scaled([sum(scores.values()) for scores in scores_in_file.values()]),
         "file_best": [max(scores.values()) for scores in scores_in_file.values()],

@@ -15,3 +15,6 @@ EXTENSIONS: Setting[dict[str, str]] = Setting(
     "languages.extensions", {}, 'Maps an extension to a language, as in `{ inc = "php" }`.'
 )
 INDEX_DAYS = Setting("index.keep_days", 30, "The index of a root that is unused for this long is removed.")
+RESIDENT_SECONDS = Setting(
+    "resident.idle_seconds", 600.0, "The resident process ends after this long without a command; 0 turns it off."
+)
