@@ -6,14 +6,15 @@ from importlib.metadata import distribution
 
 import click
 
-# jev-grep's entry point must start without click.
-_ELSEWHERE = {"jev-grep": "jevkit.cli.grep_commands"}
+# The module named after jev-grep must start without click.
+_ELSEWHERE = {"jev-grep": "grep_commands"}
 
 
 def programs() -> dict[str, click.Command]:
     found = {}
     for entry in distribution("jevkit-pipes").entry_points:
-        members = vars(import_module(_ELSEWHERE.get(entry.name, entry.module))).values()
+        module = _ELSEWHERE.get(entry.name, entry.name.removeprefix("jev-"))
+        members = vars(import_module(f"jevkit.cli.{module}")).values()
         found[entry.name] = next(it for it in members if isinstance(it, click.Command) and it.name == entry.name)
     return found
 
