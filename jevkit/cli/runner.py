@@ -1,5 +1,6 @@
 """What every command shares: common options, one-line errors, the closing summary and the exit code."""
 
+import gc
 import io
 import os
 import sys
@@ -108,6 +109,8 @@ def run(command: click.Command, role: Literal["filter", "front end"] = "front en
         os._exit(FAILED)
     # PYTHONUNBUFFERED would cost a system call for each record.
     sys.stdout = io.TextIOWrapper(open(1, "wb", closefd=False), "utf-8", "surrogateescape", line_buffering=True)  # noqa: SIM115
+    # Commands make many objects and few cycles.
+    gc.set_threshold(50_000)
     console = Console(command.name or "jev", writes_records=role == "filter")
     progress.listener.set(console.bar.update)
     try:

@@ -43,6 +43,8 @@ def _word_terms(word: str) -> list[str]:
     if word.isascii():
         if len(word) > _LONGEST_WORD:
             return []
+        if word.isalpha() and word[1:].islower():
+            return _analyze(word.lower())
         parts = _ascii_parts(word)
         forms = [*parts, "".join(parts)] if len(parts) > 1 else parts
         return _analyze(" ".join([form for form in forms if len(form) > 1]).lower())

@@ -1,7 +1,9 @@
 """Cut a file into chunks at its definitions."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -35,9 +37,7 @@ def chunk_text(text: str, language: str) -> list[Chunk]:
 class Cutter:
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
-        sizes = (
-            map(len, lines) if all(map(str.isascii, lines)) else (len(line.encode(errors="replace")) for line in lines)
-        )
+        sizes = map(len, "\n".join(lines).encode(errors="replace").split(b"\n"))
         self._ends = list(accumulate(sizes, initial=0))
 
     def size(self, start: int, end: int) -> int:
@@ -89,17 +89,14 @@ class Cutter:
         # Aim for even parts, so that the last is no scrap.
         total = self.size(start, end)
         least = min(total / (total // CHUNK_BYTES + 1), CHUNK_BYTES) * 0.6
-        best, best_cost, last = start, 1000, start
-        while last < end and (size := self.size(start, last)) <= CHUNK_BYTES:
-            following = self._lines[last]
-            if size < least or not (stripped := following.lstrip()):
-                cost = 999
-            else:
+        lines, size = range(start, end), partial(self.size, start)
+        in_reach = lines[bisect_left(lines, least, key=size) : (limit := bisect_right(lines, CHUNK_BYTES, key=size))]
+        best, best_cost = start + max(limit - 1, 0), 999
+        for last in in_reach:
+            if stripped := (following := self._lines[last]).lstrip():
                 cost = len(following) - len(stripped) + 12 * bool(self._lines[last - 1]) + 12 * (stripped[0] in ")]}")
-                cost += 8 * (total - size < _SMALL_BYTES)
-            if cost <= best_cost:
-                best, best_cost = last, cost
-            last += 1
+                if cost <= best_cost and (cost := cost + 8 * (total - size(last) < _SMALL_BYTES)) <= best_cost:
+                    best, best_cost = last, cost
         return best
 
     def _join(self, loose: list[Chunk]) -> list[Chunk]:
