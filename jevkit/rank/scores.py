@@ -30,7 +30,12 @@ class Hit(NamedTuple):
 
 
 def best_hits(
-    matches: Matches, signals: Signals, weights: Mapping[str, float], top: int | None, judge: str = "lexical"
+    matches: Matches,
+    signals: Signals,
+    weights: Mapping[str, float],
+    top: int | None,
+    judge: str = "lexical",
+    repeat_penalty: float = REPEAT_PENALTY,
 ) -> list[Hit]:
     """Score each match as a weighted sum of its signals, and spread the best over files. Ties go by path and line."""
     if not matches:
@@ -41,7 +46,7 @@ def best_hits(
     shown: set[str] = set()
     spread = []
     for cost, entry, index in order:
-        penalty = REPEAT_PENALTY * (entry.path in shown)
+        penalty = repeat_penalty * (entry.path in shown)
         spread.append((round(cost + penalty, 4), entry, index, penalty))
         shown.add(entry.path)
     return [

@@ -14,10 +14,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import httpx
+import psutil
 
 PROJECT = Path(__file__).parent.parent.parent
 # Outside any git checkout, and kept between runs.
 WORK = Path(os.environ.get("JEVKIT_BENCH_DIR") or Path(tempfile.gettempdir(), f"jevkit-bench-{os.getuid()}"))
+DIRECT = {"JEVKIT_RESIDENT_IDLE_SECONDS": "0"}
 
 
 class Run(NamedTuple):
@@ -87,7 +89,8 @@ class Bench:
 
     def run(self, command, cwd, stdin=b"", env=None, memory=False):
         """Time a whole process: a list of words, or a shell pipeline as one string."""
-        env = self.env | (env or {})
+        # A resident process's workers are no children of the command, so their memory would go uncounted.
+        env = self.env | (DIRECT if memory else {}) | (env or {})
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         peak = [0.0]
         started = time.perf_counter()
@@ -102,13 +105,34 @@ class Bench:
 
     def median_ms(self, command, cwd, runs=9, **options):
         """The median after one run to warm up."""
+        self.await_resident(options.get("env"))
         self.run(command, cwd, **options)
         return 1000 * statistics.median(self.run(command, cwd, **options).seconds for _ in range(runs))
+
+    def residents(self):
+        return [
+            process
+            for process in psutil.process_iter(["cmdline", "ppid"])
+            if (words := process.info["cmdline"] or [""])[0].startswith(str(self.scratch))
+            and "jevkit.cli.resident.server" in words
+        ]
+
+    def await_resident(self, env=None):
+        """Later commands meet a resident process that has finished its imports."""
+        for _ in range(3):
+            before = set(self.residents())
+            self.run(["jev-search", "--version"], self.scratch, env=env)
+            # The parent of a spare worker is known already; a resident process that is new has a stranger.
+            if all(each in before or each.info["ppid"] in {one.pid for one in before} for each in self.residents()):
+                return
+            time.sleep(3)
 
     def report(self, what, measured, target=""):
         print(f"| {what} | {measured} | {target} |", flush=True)
 
     def close(self):
+        for process in self.residents():
+            process.terminate()
         shutil.rmtree(self.scratch, ignore_errors=True)
 
 
@@ -119,8 +143,6 @@ def commit(tree):
 
 
 def _watch_memory(process, peak):
-    import psutil
-
     def mib(member):
         # Proportional size counts a page that forked workers share once.
         info = member.memory_full_info()
