@@ -38,7 +38,8 @@ def decide() -> None:
     """Ask Jev for a typed decision.
 
     Each answer has probabilities and a guidance level: follow, consider or agent_decides. Only what you type is sent,
-    so a key is enough. The exit code is 2 when a decision has no answer.
+    so a key is enough. A TASK or STATE of - is read from standard input. The exit code is 2 when a decision has no
+    answer.
     """
 
 
@@ -52,8 +53,10 @@ def one_decision(arguments_of: Callable[..., Record]) -> Callable[..., None]:
     def with_answer(console: Console, remote: RemoteOptions, as_json: bool, dry_run: bool, **given: Any) -> None:
         from jevkit.decide.bulk import Job, decide_all, preview
         from jevkit.decide.requests import prepare
+        from jevkit.render.decisions import answer_lines
 
         console.writes_records = as_json
+        given |= {key: _piped(console) for key in ("task", "state") if given.get(key) == "-"}
         name = arguments_of.__name__
         job = Job({"kind": "decision", "decision": name}, prepare(name, arguments_of(**given)))
         [record] = _counted([preview(job)] if dry_run else decide_all([job], remote, console.summary), console.summary)
@@ -62,7 +65,7 @@ def one_decision(arguments_of: Callable[..., Record]) -> Callable[..., None]:
         elif dry_run:
             console.write(visible(json.dumps(record["request"], indent=2, ensure_ascii=False)) + "\n")
         else:
-            console.write(_as_text(record.get("answers", {})))
+            console.write("".join(line + "\n" for line in answer_lines(record)))
 
     return click.pass_obj(with_answer)
 
@@ -163,6 +166,18 @@ def bulk(console: Console, remote: RemoteOptions, dry_run: bool) -> None:
         sys.stdout.flush()
 
 
+def _piped(console: Console) -> str:
+    from jevkit.config.settings.server import REQUEST_BYTES
+    from jevkit.tree.text import decode, is_damaged
+
+    data = console.stdin("the text for -").read(REQUEST_BYTES.get() + 1)
+    if len(data) > REQUEST_BYTES.get():
+        raise JevError(f"standard input is {REQUEST_BYTES.exceeded()}")
+    if is_damaged(data, text := decode(data)):
+        raise JevError("standard input is not valid UTF-8")
+    return text.strip()
+
+
 def _described(options: Iterable[str]) -> Record:
     return _by_name([(name, meaning) for name, _, meaning in (option.partition("=") for option in options)])
 
@@ -184,15 +199,6 @@ def _counted(records: Iterable[Record], summary: Summary) -> Iterator[Record]:
             summary.count("failed")
             summary.fail(error["message"] if len(summary.notices) < MOST_NOTICES else "more requests failed")
         yield record
-
-
-def _as_text(answers: dict[str, Record]) -> str:
-    lines = []
-    for name, answer in answers.items():
-        likeliest = sorted(answer["probabilities"].items(), key=lambda item: -item[1])[:3]
-        lines.append(f"{name}: {answer['answer']}  [{answer['guidance']}, confidence {answer['confidence']:.2f}]")
-        lines.append("  " + ", ".join(f"{option} {share:.2f}" for option, share in likeliest if share))
-    return "".join(visible(line, single_line=True) + "\n" for line in lines)
 
 
 def main() -> None:

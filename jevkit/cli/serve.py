@@ -53,6 +53,7 @@ def serve(
     from jevkit.agents.tools import Judging
 
     gc.freeze()
+    gc.set_threshold(20_000)
     gc.enable()
 
     folders = list(dict.fromkeys(map(os.path.realpath, roots)))

@@ -43,6 +43,8 @@ def special_layout(report: Report) -> str | None:
     """The module that lays out these records, when they are not plain fragments."""
     if report.of("verdict"):
         return "verdicts"
+    if report.of("decision"):
+        return "decisions"
     fragments = report.of("fragment")
     if fragments and all("github" in fragment for fragment in fragments):
         return "issues"

@@ -27,6 +27,19 @@ def test_text_shows_the_answer_and_keeps_control_characters_off_the_terminal(fol
     assert jev.questions[0]["criteria"] == {"patch": "a small fix", "redo\x1b": "redo\x1b"}
 
 
+def test_a_dash_reads_the_task_from_standard_input(folder, jev):
+    assert folder.run("jev-decide", "route", "-", stdin="fix the café\r\n".encode("utf-16")).status == 0
+    for data, cause in ((b"caf\xe9 au lait", "UTF-8"), (b"x" * 600_000, "decide.request_bytes")):
+        assert cause in folder.run("jev-decide", "route", "-", stdin=data).err
+    assert [request.body["state"] for request in jev.requests] == [{"task": "fix the café"}]
+
+
+def test_jev_render_shows_answers_and_failures(folder, jev):
+    result = folder.sh("jev-decide bulk | jev-render", stdin=routes(1) + json_lines({"decision": "route", "id": "b"}))
+    assert result.status == 2 and result.out.startswith("1 route\n  route: bug_fix  [follow")
+    assert "\nb route: INVALID_INPUT, line 2" in result.out
+
+
 def test_ask_writes_a_record_and_a_summary(folder, jev):
     result = folder.sh(
         "jev-decide ask 'disk full' --noul Urgent? --choice Who? 'app, ops' --score Bad? low,high --json"
