@@ -1,5 +1,6 @@
 """jev-graph"""
 
+import gc
 from collections.abc import Callable
 from typing import Any
 
@@ -14,6 +15,7 @@ from jevkit.tree.walk import find_scopes
 
 _DRAWN_FORMATS = (*FORMATS, "mermaid", "dot")
 _UNLIMITED_BYTES = 2**62
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 @click.group(
@@ -45,8 +47,12 @@ def _question(
         @click.option("--all", "everything", is_flag=True, help=f"Give every result, not only {MOST_RESULTS}.")
         @click.option("--root", metavar="DIR", help="Ask about this folder, not the one around the working directory.")
         def ask(console: Console, output: Output, code: bool, everything: bool, root: str | None, **own: Any) -> None:
+            # Nearly all that a question allocates lives until its answer, so frequent collections only cost time.
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             paths = find_scopes((), [root] if root else ())[0].paths
-            question = make(**own)._replace(code=code, limit=None if everything else MOST_RESULTS)
+            # Text is cut by its budget, and the rest goes into a pack.
+            is_whole = everything or output.is_budgeted
+            question = make(**own)._replace(code=code, limit=None if is_whole else MOST_RESULTS)
             records = answer(question, paths, console.summary)
             (output._replace(budget_bytes=_UNLIMITED_BYTES) if everything else output).show(
                 records, save_pack=save_pack
@@ -65,7 +71,7 @@ def who_calls(symbol: str) -> Question:
     return Question("who-calls", symbol)
 
 
-@_question("callees", ("List what the function at a line calls", "jev-graph callees main"))
+@_question("callees", ("List what a function calls", "jev-graph callees main"))
 @click.argument("symbol")
 def callees(symbol: str) -> Question:
     """List the definitions that SYMBOL calls."""

@@ -1,26 +1,19 @@
-"""The edges into and out of definitions."""
+"""Edges, what overrides what, and the edges out of a definition. referrers.py finds those into one."""
 
-import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from jevkit.graph.project import File, Project, Symbol
 from jevkit.graph.resolver import Resolver
-from jevkit.graph.targets import Resolution, Targets, referred
-from jevkit.graph.types import children
-from jevkit.graph.values import AS_ANY, Instance, Named
-from jevkit.syntax.facts.model import CONSTRUCTOR, EXPORTED, FILE_SCOPE, VARIABLE_KINDS, Reference
+from jevkit.graph.targets import Targets
+from jevkit.graph.values import Instance, Named
+from jevkit.syntax.facts.model import VARIABLE_KINDS, Reference
 
 # How sure an edge is, the surest first.
 RESOLVED, VARIABLE, DISPATCH, GUESS = range(4)
 CALLS = frozenset(("call",))
 DEPENDENCIES = CALLS | {"use", "inherit"}
 ALL_ROLES = DEPENDENCIES | {"import"}
-
-# Names by which code constructs its own class.
-_OWN_CLASS = (CONSTRUCTOR, "cls", "Self", "__class__")
-# Go cannot tell us whether a type from outside is an interface, but its conventions mostly do.
-_GO_INTERFACE = re.compile(r"error|Interface|Value|Conn|Context|Hash|\w*(?<!Buff)(?<!Build)(?<!Head)[eo]r")
 
 
 class Edge(NamedTuple):
@@ -67,26 +60,6 @@ class Graph:
     def supertypes(self, symbol: Symbol) -> list[Symbol]:
         return [each.type for each in self.types.ancestors(Instance(symbol))[1:] if isinstance(each.type, Symbol)]
 
-    def subtypes(self, symbol: Symbol) -> list[Symbol]:
-        """The types that derive from a type or implement it, directly or not."""
-        found = [symbol]
-        if self.types.is_structural(symbol) and (methods := [each for each in children(symbol) if each.is_callable]):
-            found += filter(None, map(self.types.holder_of, self.overriders(methods[0])))
-        for base in found:
-            for edge in self.incoming([base], ("inherit",)):
-                derived = next(edge.file.around_position(edge.reference.position))
-                owners = [each.type for each in self.types.instances_of(derived)]
-                found += [each for each in owners if isinstance(each, Symbol) and each.name and each not in found]
-        return distinct(found[1:])
-
-    def incoming(self, subjects: Sequence[Symbol], roles: Collection[str]) -> list[Edge]:
-        """The references to some definitions. Those of one name share the work."""
-        groups: dict[tuple[str, str, str], list[Symbol]] = {}
-        for subject in subjects:
-            made = self.types.holder_of(subject) if subject.kind == "constructor" else None
-            groups.setdefault((subject.name, subject.file.rules.family, made.name if made else ""), []).append(subject)
-        return [edge for group in groups.values() for edge in _Search(self, group, roles).edges()]
-
     def outgoing(self, subject: Symbol, roles: Collection[str]) -> list[Edge]:
         """The references in a definition, but not those to its own parts. A guess has every candidate as a target."""
         file, edges = subject.file, []
@@ -98,9 +71,9 @@ class Graph:
             reached = [each for each in resolution.sure if each.symbol.kind != "module"]
             if any(each.symbol.kind == "constructor" for each in reached):
                 reached = [each for each in reached if not each.symbol.is_class]
-            certainties = _certainties(reached)
+            sureness = certainties(reached)
             targets = distinct(each.symbol for each in reached)
-            edges += [Edge(file, reference, (each,), certainties[each.key]) for each in targets]
+            edges += [Edge(file, reference, (each,), sureness[each.key]) for each in targets]
             for each in reached:
                 if each.symbol.kind == "method" and reference.role == "call" and _is_virtual_call(each):
                     overriders = [other for other in self.overriders(each.symbol) if self.may_dispatch(each, other)]
@@ -125,7 +98,8 @@ class Graph:
         return self.types.inherits(holder, seen)
 
 
-def _certainties(reached: Sequence[Named]) -> dict[object, int]:
+def certainties(reached: Sequence[Named]) -> dict[object, int]:
+    """By the key of each definition that a reference is sure to reach."""
     direct: dict[object, int] = {each.symbol.key: RESOLVED for each in reached if not each.is_held}
     return {each.symbol.key: VARIABLE for each in reached if each.is_held} | direct
 
@@ -142,138 +116,3 @@ def distinct(symbols: Iterable[Symbol]) -> list[Symbol]:
         if (earlier := found.get(symbol.key)) is None or earlier.has("declaration") or earlier.has("overload"):
             found[symbol.key] = symbol
     return list(found.values())
-
-
-class _Search:
-    """Finds the references to definitions that share a name, under that name and under their aliases."""
-
-    def __init__(self, graph: Graph, subjects: list[Symbol], roles: Collection[str]) -> None:
-        self.graph = graph
-        self.subjects = subjects
-        self.roles = roles
-        self.name, self.family = subjects[0].name, subjects[0].file.rules.family
-        self.by_key = {subject.key: subject for subject in subjects}
-        self.by_base: dict[object, list[Symbol]] = {}
-        self.by_outside_base: dict[str, list[Symbol]] = {}
-        for subject in subjects:
-            for base in graph.overridden(subject):
-                self.by_base.setdefault(base.key, []).append(subject)
-            for name in self._outside_bases(subject):
-                self.by_outside_base.setdefault(name, []).append(subject)
-        holders = (graph.types.holder_of(each) for each in subjects if each.kind == "constructor")
-        self.classes = {holder.key: holder for holder in holders if holder}
-        self._candidates: dict[object, tuple[Symbol, ...]] = {}
-        self._queue: list[tuple[str, File]] = []
-        self._queued: set[tuple[str, File | None]] = set()
-
-    def _outside_bases(self, method: Symbol) -> list[str]:
-        holder = self.graph.types.holder_of(method) if method.kind == "method" else None
-        bases = self.graph.targets.ancestry(method, holder) if holder else []
-        return [each.type for each in bases if isinstance(each.type, str)] + ["Object", "object"] * bool(holder)
-
-    def edges(self) -> Iterator[Edge]:
-        if self.classes:
-            for holder in self.classes.values():
-                self._look_for(holder.name, holder)
-        else:
-            for subject in self.subjects:
-                self._look_for(self.name, subject)
-        for name, file in self._queue:
-            for reference in file.references(name):
-                follows = reference.alias or (self.classes and reference.role == "inherit")
-                if reference.role in self.roles or follows:
-                    resolution = self.graph.targets.of(file, reference)
-                    if follows:
-                        self._follow(file, reference, resolution)
-                    if reference.role in self.roles:
-                        yield from self._edges(file, reference, resolution)
-
-    def _look_for(self, name: str, defined: Symbol) -> None:
-        is_local = defined.parent is not None and defined.parent.is_callable and not defined.definition.owner
-        if is_local:
-            self._add(name, [defined.file])
-        elif (name, None) not in self._queued:
-            self._queued.add((name, None))
-            self._add(name, self.graph.project.mentioning(name, self.family))
-        if defined.file.facts.bindings(EXPORTED + "default"):
-            exported = self.graph.resolver.names.in_module(defined.file, FILE_SCOPE, "default", AS_ANY)
-            if Named(defined) in exported:
-                self._add("default", self._importers(defined.file))
-        if defined.is_class:
-            files = [defined.file] if is_local else self.graph.project.mentioning(name, self.family)
-            for other in (*_OWN_CLASS, self.name) if self.classes else _OWN_CLASS:
-                self._add(other, files)
-
-    def _add(self, name: str, files: Iterable[File]) -> None:
-        fresh = [(name, file) for file in files if (name, file) not in self._queued]
-        self._queued.update(fresh)
-        self._queue += fresh
-
-    def _follow(self, file: File, reference: Reference, resolution: Resolution) -> None:
-        """Look for an alias too, and for a subclass, which may have inherited a constructor."""
-        keys = {each.symbol.key for each in (*resolution.sure, *resolution.possible)}
-        if keys.isdisjoint(self.by_key) and keys.isdisjoint(self.classes) and not self._is_renamed(reference):
-            return
-        project = self.graph.project
-        if reference.role == "inherit":
-            derived = self.graph.holder(file, reference.position)
-            constructors = self.graph.types.constructors(derived) if derived and derived.is_class else []
-            if derived and any(each.symbol.key in self.by_key for each in constructors):
-                self.classes[derived.key] = derived
-                self._look_for(derived.name, derived)
-        elif reference.alias == "default":
-            self._add("default", self._importers(file))
-        elif any(each.is_callable for each in file.around_position(reference.position)) and not any(
-            each.kind == "field" for each in file.named(reference.alias)
-        ):
-            self._add(reference.alias, [file])
-        else:
-            self._add(reference.alias, project.mentioning(reference.alias, self.family))
-
-    def _importers(self, module: File) -> list[File]:
-        """The files that may import a module, whatever they call its default export."""
-        project, stem = self.graph.project, module.path.rpartition("/")[2].partition(".")[0]
-        # An index is imported by its folder's or its package's name, or as "..".
-        spellings = ("import", "require", "export") if stem == "index" else (stem,)
-        return project.files(
-            sorted({path for word in spellings for path in project.paths_mentioning(word, self.family)})
-        )
-
-    def _is_renamed(self, reference: Reference) -> bool:
-        """An alias of an alias refers to that alias, and only its calls show where it leads."""
-        return reference.name not in (self.name, "default") and reference.role == "use"
-
-    def _edges(self, file: File, reference: Reference, resolution: Resolution) -> Iterator[Edge]:
-        found: dict[Symbol, int] = {}
-        for named in resolution.possible:
-            found |= dict.fromkeys(self.by_base.get(named.symbol.key, ()), GUESS)
-            if subject := self.by_key.get(named.symbol.key):
-                found[subject] = GUESS
-        for name in resolution.outside:
-            overriders = self.by_outside_base.get(name, [])
-            if self.family == "go" and _GO_INTERFACE.fullmatch(name):
-                overriders = [each for each in self.subjects if each.kind == "method"]
-            fitting = (each for each in overriders if self.graph.targets.could_be(file, reference, each))
-            found |= dict.fromkeys(fitting, DISPATCH)
-        for named in resolution.sure:
-            overriders = self.by_base.get(named.symbol.key, [])
-            found |= {each: DISPATCH for each in overriders if self.graph.may_dispatch(named, each)}
-        found |= {self.by_key[key]: sure for key, sure in _certainties(resolution.sure).items() if key in self.by_key}
-        guesses = tuple(subject for subject, certainty in found.items() if certainty == GUESS)
-        if resolution.is_open and reference.name != "default":
-            guesses += tuple(each for each in self._could_be(file, reference) if not found or each not in found)
-        yield from (Edge(file, reference, (subject,), sure) for subject, sure in found.items() if sure != GUESS)
-        if guesses:
-            yield Edge(file, reference, guesses, GUESS)
-
-    def _could_be(self, file: File, reference: Reference) -> tuple[Symbol, ...]:
-        if reference.name in _OWN_CLASS or (self.classes and reference.name == self.name != self.subjects[0].label):
-            return ()
-        if self.classes:
-            fits = any(self.graph.targets.could_be(file, reference, each) for each in self.classes.values())
-            return tuple(self.subjects) if fits and reference.role == "call" else ()
-        call = reference.expression if reference.role == "call" else None
-        key = (head := referred(reference)) and head[0], call and call[2] is not None and len(call[2]) + 1
-        if key not in self._candidates:
-            self._candidates[key] = tuple(e for e in self.subjects if self.graph.targets.could_be(file, reference, e))
-        return self._candidates[key]

@@ -29,6 +29,9 @@ from jevkit.syntax.languages import TEXT, language_of
 from jevkit.syntax.levels import is_in_graph
 from jevkit.tree.text import Skipped, read_text
 
+# The flag of a definition that only a diff still has.
+REMOVED = "removed"
+
 
 class File:
     def __init__(self, path: str, language: str, facts: Facts) -> None:
@@ -153,6 +156,8 @@ class Project:
         self._extensions = EXTENSIONS.get()
         self._languages: dict[str, str] = {}
         self._files: dict[str, File] = {}
+        # The text of files that have no stored facts.
+        self._unparsed: dict[str, str] = {}
         self._mentions: dict[tuple[str, str], list[str]] = {}
         self._definitions: dict[tuple[str, str], list[Symbol]] = {}
 
@@ -183,13 +188,20 @@ class Project:
         for path in paths:
             if path not in self._files:
                 language = self.language(path)
-                if facts := self._store.load(path, language):
+                if path not in self._unparsed and (facts := self._store.load(path, language)):
                     self._files[path] = File(path, language, facts)
-                elif not holding or _has_word(self.text(path), holding):
+                elif not holding or self._holds(path, holding):
                     missing.append((path, language))
         for (path, language), facts in zip(missing, self._store.compute(missing) if missing else (), strict=True):
             self._files[path] = File(path, language, facts)
+            self._unparsed.pop(path, None)
         return [self._files[path] for path in paths if path in self._files]
+
+    def _holds(self, path: str, word: str) -> bool:
+        if (text := self._unparsed.get(path)) is None:
+            text = self._unparsed[path] = self.text(path)
+        # The word comes first in the pattern, so that the search can skip to it.
+        return word in text and re.search(rf"{re.escape(word)}(?!\w)(?<!\w.{{{len(word)}}})", text) is not None
 
     def paths_mentioning(self, name: str, family: str = "") -> list[str]:
         if (paths := self._mentions.get((name, family))) is None:
@@ -230,8 +242,3 @@ def shared_folders(one: str, other: str) -> int:
     """How many folders two paths start with in common."""
     pairs = zip(one.split("/")[:-1], other.split("/")[:-1], strict=False)
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
-
-
-def _has_word(text: str, word: str) -> bool:
-    # The word comes first in the pattern, so that the search can skip to it.
-    return word in text and re.search(rf"{re.escape(word)}(?!\w)(?<!\w.{{{len(word)}}})", text) is not None

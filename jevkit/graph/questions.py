@@ -4,10 +4,12 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from jevkit.errors import JevError
+from jevkit.graph.changes import changed_symbols
 from jevkit.graph.edges import ALL_ROLES, CALLS, GUESS, Graph, distinct
 from jevkit.graph.project import Project, Symbol
+from jevkit.graph.referrers import incoming, subtypes
 from jevkit.graph.results import Fragments, Result, is_test, site_records
-from jevkit.graph.symbols import changed_symbols, find_symbols, in_order, matching, why_not_found
+from jevkit.graph.symbols import find_symbols, in_order, matching, why_not_found
 from jevkit.graph.walks import Walker, identity
 from jevkit.index.store import Index, with_indexes
 from jevkit.records import NOTHING_FOUND, Record, Summary
@@ -80,7 +82,7 @@ class _Answer:
         if self.question.name == "search-symbols":
             return []
         if self.question.changes is not None:
-            changed = changed_symbols(self.graph, self.paths, self.question.changes)
+            changed = changed_symbols(self.project, self.paths, self.question.changes)
             if not changed:
                 self.summary.notice("the diff changes no definition")
             return changed
@@ -103,7 +105,7 @@ class _Answer:
     def _referrers(self, subjects: list[Symbol], roles: Collection[str], relation: str) -> list[Result]:
         """A guess that fits several of the subjects is given once, after all else."""
         results: dict[object, Result] = {}
-        for edge in self.graph.incoming(subjects, roles):
+        for edge in incoming(self.graph, subjects, roles):
             node = self.graph.holder(edge.file, edge.reference.position) or edge.file
             # Outside definitions there is nothing to gather lines under.
             key = node, edge.targets[0] if len(edge.targets) == 1 else None, node is edge.file and edge.reference.line
@@ -132,7 +134,7 @@ class _Answer:
         results = []
         for subject in subjects:
             if subject.is_class:
-                below, above = self.graph.subtypes(subject), self.graph.supertypes(subject)
+                below, above = subtypes(self.graph, subject), self.graph.supertypes(subject)
             else:
                 below, above = self.graph.overriders(subject), distinct(self.graph.overridden(subject))
             results += [Result(each, "override", (subject,)) for each in in_order(below)]

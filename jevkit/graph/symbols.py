@@ -1,15 +1,12 @@
-"""The definitions that a user means by a name, a qualified name, a place or a diff."""
+"""The definitions that a user means by a name, a qualified name or a place."""
 
 import os
 import re
 from collections.abc import Iterable
-from textwrap import dedent
 
 from jevkit.errors import JevError
 from jevkit.graph.edges import Graph, distinct
 from jevkit.graph.project import File, Project, Symbol
-from jevkit.records import Record
-from jevkit.syntax.facts import extract
 from jevkit.syntax.facts.model import VARIABLE_KINDS
 from jevkit.tree.roots import Paths
 
@@ -136,30 +133,3 @@ def _near_names(project: Project, spelled: str) -> list[str]:
         alike.setdefault(word.casefold(), []).append(word)
     close = [word for key in get_close_matches(name.casefold(), alike, 12, 0.72) for word in alike[key]]
     return [word for word in close if project.is_defined(word)][:_MOST_SUGGESTIONS]
-
-
-def changed_symbols(graph: Graph, paths: Paths, changes: Iterable[Record]) -> list[Symbol]:
-    """The definitions that the fragments of a diff touch. One that was removed is read from the diff."""
-    project = graph.project
-    found: list[Symbol] = []
-    for change in changes:
-        path = paths.under_root(change["path"])
-        if not project.is_code(path):
-            continue
-        if path in project.paths and change.get("change") != "deleted":
-            lines = change.get("marks") or range(change["start"], change["end"] + 1)
-            found += filter(None, (symbol_at(project.file(path), line) for line in lines))
-        rows = change.get("patch", "").split("\n")
-        removed = "\n".join(row[1:] for row in rows if row.startswith("-"))
-        language = project.language(path)
-        before = File(
-            path, language, extract(dedent(change["text"] if path not in project.paths else removed), language)
-        )
-        found += [
-            each
-            for each in before.symbols
-            if each.name
-            and (each.is_callable or each.is_class)
-            and not (path in project.paths and project.file(path).named(each.name))
-        ]
-    return distinct(found)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from jevkit.graph.names import nearest
 from jevkit.graph.overloads import parameters_of, takes
-from jevkit.graph.project import File, Symbol
+from jevkit.graph.project import REMOVED, File, Symbol
 from jevkit.graph.resolver import Resolver
 from jevkit.graph.types import instances
 from jevkit.graph.values import AS_ANY, AS_TYPE, AS_VALUE, UNKNOWN, Instance, Named, Outside, Values, merged
@@ -129,7 +129,7 @@ class Targets:
         is_member = target.kind in ("method", "field", "constructor")
         if rules.family != target.file.rules.family or (target.parent and target.parent.is_callable and not is_member):
             return False
-        if not rules.is_deep:
+        if not rules.is_deep or target.has(REMOVED):
             return True
         if head and head[0] == "name":
             return not is_member and not (target.has("static") and target.file.language == "c")
@@ -175,6 +175,11 @@ def referred(reference: Reference) -> Expression:
     while head and head[0] in ("call", "new", "indirect", "apply"):
         head = head[1]
     return head
+
+
+def is_bare(reference: Reference) -> bool:
+    """Whether it is a name alone, and no member."""
+    return (head := referred(reference)) is not None and head[0] == "name"
 
 
 def _is_ambiguous(file: File, reference: Reference, functions: list[Named]) -> bool:

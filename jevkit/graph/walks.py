@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from jevkit.graph.edges import CALLS, DEPENDENCIES, GUESS, RESOLVED, Edge, Graph
-from jevkit.graph.project import File, Symbol
+from jevkit.graph.project import REMOVED, File, Symbol
+from jevkit.graph.referrers import incoming
+from jevkit.graph.targets import is_bare
 from jevkit.syntax.facts.model import VARIABLE_KINDS
 
 # Code outside any definition belongs to its file.
@@ -35,7 +37,7 @@ class Walker:
     def steps(self, level: Sequence[Symbol], is_incoming: bool, roles: Collection[str]) -> Iterator[Step]:
         graph = self.graph
         if is_incoming:
-            for edge in graph.incoming(level, roles):
+            for edge in incoming(graph, level, roles):
                 if self._is_followed(edge):
                     holder = graph.holder(edge.file, edge.reference.position) or edge.file
                     yield Step(edge.targets[0], holder, edge)
@@ -48,11 +50,16 @@ class Walker:
         if edge.certainty != GUESS:
             return True
         target = edge.targets[0]
-        namesakes = self.graph.project.definitions(target.name, target.file.rules.family)
-        is_only = edge.reference.role == "call" and target.kind not in VARIABLE_KINDS
-        is_only = is_only and all(each.key == target.key or each.kind in VARIABLE_KINDS for each in namesakes)
+        if target.has(REMOVED) and is_bare(edge.reference):
+            # The name has lost its definition.
+            return True
+        is_only = edge.reference.role == "call" and target.kind not in VARIABLE_KINDS and self._is_unique(target)
         self.passed_over += not is_only
         return is_only
+
+    def _is_unique(self, symbol: Symbol) -> bool:
+        namesakes = self.graph.project.definitions(symbol.name, symbol.file.rules.family)
+        return all(each.key == symbol.key or each.kind in VARIABLE_KINDS for each in namesakes)
 
     def reach(self, subjects: Sequence[Symbol], is_incoming: bool, depth: int) -> list[Step]:
         """Every edge by which a node is reached at its least depth."""

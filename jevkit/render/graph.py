@@ -69,7 +69,7 @@ def _heading(fragment: Record, details: Record) -> str:
     relation, subjects = graph.get("relation"), details.get("subjects", [])
     if relation in ("dependent", "dependency"):
         start = named(subjects[0]) if len(subjects) == 1 else f"{len(subjects)} definitions"
-        return f"{'Tests reached' if graph.get('test') else 'Reached'} from {start}:"
+        return ("Tests reached" if graph.get("test") else "Reached") + f" from {start}" * bool(subjects) + ":"
     if relation not in _TITLES:
         return ""
     return f"{_TITLES[relation]} {named(graph['of']) if 'of' in graph else 'one of several of these, not settled'}:"
@@ -141,7 +141,9 @@ def _footer(report: Report, fragments: list[Record], kept: list[int]) -> list[st
     if left_out:
         marked = [fragment | {"shown": at in shown} for at, fragment in enumerate(fragments)]
         pack = report.save_pack(marked) if report.save_pack else None
-        lines.append(f"{left_out:,} not shown: add --all" + f", or jev expand {pack}" * bool(pack))
+        has_all = pack and counts.get("shown", total) == total
+        advice = f"jev expand {pack}" if has_all else "add --all" if left_out > len(hidden) else "raise --budget-bytes"
+        lines.append(f"{left_out:,} not shown: {advice}")
     return lines
 
 

@@ -149,7 +149,8 @@ class DeclarationReader(ReferenceReader):
                 home, target = holder, target._replace(owner=None)
             elif (public := _exported_name(target.owner, name)) and not home.is_local:
                 self.export(public, value)
-                if not is_function or public == "default":
+                is_nameless = given is not None and given.type != "object" and not select(given, "name")
+                if not is_function or (public == "default" and not is_nameless):
                     return self.refer("import", self.reader.name_node(given), value, public)
                 target = target._replace(owner=None)
             elif not is_function or self.dialect.is_python:

@@ -137,6 +137,9 @@ class Facts:
             found = self._bound[name] = list(map(Binding._make, marshal.loads(packed))) if packed else []
         return found
 
+    def refers_to(self, name: str) -> bool:
+        return name in self._references
+
     def references(self, name: str) -> list[Reference]:
         packed = self._references.get(name)
         return [Reference(name, *fields) for fields in marshal.loads(packed)] if packed else []
