@@ -28,6 +28,8 @@ SETS = ("questions", "commits")
 FOLDS = 5
 BUDGET_BYTES = 8000
 DECAY = 2e-3
+# Weights decay towards these instead of 0. The labelled trees are mostly bare source, and say little on them.
+PRIORS = {"data": -1.5, "side_code": -1.5, "defines": 2.0}
 
 
 class Case(NamedTuple):
@@ -95,11 +97,11 @@ def softmax(scores):
     return chances / chances.sum()
 
 
-def fit(cases, columns, start=None):
+def fit(cases, columns, start=None, priors=0):
     """Maximise the softmax probability of reaching each target, by Newton steps on a bound of the curvature."""
     weights = np.zeros(len(columns)) if start is None else start
     for _ in range(10 if start is None else 3):
-        slope, curvature = DECAY * len(cases) * weights, DECAY * len(cases) * np.eye(len(columns))
+        slope, curvature = DECAY * len(cases) * (weights - priors), DECAY * len(cases) * np.eye(len(columns))
         for case in cases:
             signals = case.signals[:, columns]
             scores = signals @ weights
@@ -138,9 +140,11 @@ def figures(cases, scores, penalty=REPEAT_PENALTY):
     }
 
 
-def held_out_scores(cases, columns, start=None):
+def held_out_scores(cases, columns, start=None, priors=0):
     fold_of = {repo: number % FOLDS for number, repo in enumerate(dict.fromkeys(case.repo for case in cases))}
-    fits = [fit([case for case in cases if fold_of[case.repo] != fold], columns, start) for fold in range(FOLDS)]
+    fits = [
+        fit([case for case in cases if fold_of[case.repo] != fold], columns, start, priors) for fold in range(FOLDS)
+    ]
     return [case.signals[:, columns] @ fits[fold_of[case.repo]] for case in cases]
 
 
@@ -162,11 +166,13 @@ def main():
     options = parser.parse_args()
     cases, names = load_cases(options.corpus, options.labels)
     columns = list(range(len(names)))
-    weights, scores = fit(cases, columns), held_out_scores(cases, columns)
+    priors = np.array([PRIORS.get(name, 0) for name in names])
+    weights, scores = fit(cases, columns, None, priors), held_out_scores(cases, columns, None, priors)
     print("fitted  ", figures(cases, [case.signals @ weights for case in cases]))
     print("held out", figures(cases, scores), f"loss {loss(cases, scores):.4f}")
     for column in columns if options.ablate else ():
-        without = held_out_scores(cases, [other for other in columns if other != column], np.delete(weights, column))
+        others = [other for other in columns if other != column]
+        without = held_out_scores(cases, others, weights[others], priors[others])
         change = loss(cases, without) - loss(cases, scores)
         print(f"without {names[column]:18} {weights[column]:+.2f} loss {change:+.4f}", figures(cases, without))
     if options.write:

@@ -1,5 +1,6 @@
 """jev-search"""
 
+import os
 from typing import BinaryIO
 
 import click
@@ -9,6 +10,7 @@ from jevkit.cli.ranking import ranking_options
 from jevkit.cli.remote import mode_option, remote_options
 from jevkit.cli.runner import Console, command, run
 from jevkit.config.settings import QUERY_CHARS
+from jevkit.errors import JevError
 from jevkit.judge.options import RemoteOptions
 from jevkit.search.find import Request, search
 from jevkit.search.packs import save_pack
@@ -77,6 +79,8 @@ def search_command(
         if not words:
             raise click.UsageError("Give a QUERY.")
         query = paths.pop(0)
+        if stray := next((word for word in words[1:] if word.isalpha() and not os.path.lexists(word)), None):
+            raise JevError(f"{stray}: no such file or folder; put a query of several words in quotes")
     budget_bytes = output.budget_bytes if output.is_budgeted else None
     request = Request(
         query, find_scopes(paths, roots), top, mode, terms, languages, globs, explain, budget_bytes, remote, full_scan

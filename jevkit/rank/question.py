@@ -21,6 +21,8 @@ _LONGER_FORMS = 6
 _VAGUE_SHARE, _RELATIVE_SHARE = 0.3, 0.4
 _WORD = re.compile(r"[^\s,;()\[\]{}<>\"'`=]+")
 _ASKS_FOR_TESTS = r"(?i)\b(tests?|specs?|test cases?) (of|for|that|covering)\b|\btested\b|\btests\W*$|^\W*tests\b"
+_ASKS_FOR_DEFINITION = r"(?i)\b(defined|declared|(definition|declaration) of)\b|^\s*(class|def|func(tion)?) "
+_ABOUT_A_NAME = frozenset("class declaration declared def defined definition find func function method".split())
 _TEST_WORDS = frozenset(("test", "spec", "unittest", "testcas", "fixtur", "mock"))
 _DOC_WORDS = frozenset(("doc", "document", "readm", "guid", "tutori", "manual", "changelog", "exampl"))
 
@@ -36,6 +38,10 @@ class Question:
     def __init__(self, text: str, corpus: Corpus | Union, extra_terms: Sequence[str] = ()) -> None:
         words = [word for written in _WORD.findall(" ".join([text, *extra_terms])) if (word := written.strip(".:?!-*"))]
         content = [word for word in words if word.lower() not in FILLERS] or words
+        # "Where is reverse defined?" asks the same as "reverse".
+        named = [word for word in content if word.lower() not in _ABOUT_A_NAME]
+        if len(named) == 1 and re.search(_ASKS_FOR_DEFINITION, text):
+            words = content = named
         self.is_identifier = len(words) == 1
         # Names as code spells them: all of a one-word query, else the words that English would not write so.
         spelled = [word for word in content if self.is_identifier or looks_like_code(word, first=word is words[0])]

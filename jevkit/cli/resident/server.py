@@ -92,11 +92,12 @@ def _run(resident: int, connection: socket.socket) -> NoReturn:
     connection.sendall(os.getpid().to_bytes(4))
 
     def report(status: int) -> None:
-        if start.orders() != orders and os.getppid() == resident:
-            os.kill(resident, signal.SIGTERM)
+        signal.signal(signal.SIGIO, signal.SIG_IGN)
         # Whoever reads the output must see its end no later than the caller's.
         os.closerange(0, 3)
         connection.sendall(bytes([status]))
+        if start.orders() != orders and os.getppid() == resident:
+            os.kill(resident, signal.SIGTERM)
 
     runner.exit_hooks.append(report)
     start.run_here(command)
