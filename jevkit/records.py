@@ -18,6 +18,7 @@ type Record = dict[str, Any]
 FOUND, NOTHING_FOUND, FAILED = 0, 1, 2
 
 _NUMBER = (int, float)
+_NESTED = frozenset((dict, list))
 _MOST_LINES = 2**31
 # The fields that filters rely on, as (required, optional). Checking whole schemas would cost more than the filters do.
 _FIELDS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
@@ -158,8 +159,11 @@ def read_lines(stream: BinaryIO) -> Iterator[tuple[int, bytes]]:
             yield number, line
 
 
-def parse_json(data: bytes | str, where: str) -> Any:
-    """One JSON value of finite numbers within the nesting limit. `where` starts the error message."""
+def parse_json(data: bytes | str, where: str, nesting: int | None = None) -> Any:
+    """One JSON value of finite numbers within the nesting limit, which a loop reads once and passes in.
+
+    `where` starts the error message.
+    """
     try:
         value = json.loads(data, parse_float=_finite, parse_constant=_finite)
     except RecursionError:
@@ -168,11 +172,11 @@ def parse_json(data: bytes | str, where: str) -> Any:
         cause = re.sub(r"line 1 (?=column)| \(char \d+\)", "", str(error))
         raise JevError(f"{where}: not valid JSON ({cause})") from None
     level = [value] if isinstance(value, dict | list) else []
-    for _ in range(NESTING.get()):
+    for _ in range(NESTING.get(nesting)):
         if not level:
             break
         children = (item.values() if isinstance(item, dict) else item for item in level)
-        level = [child for group in children for child in group if isinstance(child, dict | list)]
+        level = [child for group in children for child in group if type(child) in _NESTED]
     if level:
         raise JevError(f"{where}: {NESTING.exceeded()}")
     return value
@@ -187,10 +191,10 @@ def _finite(written: str) -> float:
 
 def read_records(stream: BinaryIO, summary: Summary) -> Iterator[Record]:
     """Every record but the summaries, which are folded into `summary`, as is the lack of one."""
-    last_kind = None
+    last_kind, nesting = None, NESTING.get()
     for number, line in read_lines(stream):
         try:
-            record = parse_json(line, f"line {number}")
+            record = parse_json(line, f"line {number}", nesting)
         except JevError:
             if line.endswith(b"\n") or not line.startswith(b'{"kind":'):
                 raise
