@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, dropwhile, takewhile
 from typing import Literal, NamedTuple
 
@@ -31,6 +31,8 @@ class Written(NamedTuple):
     default: str
 
 
+# A server is asked about the same few files again and again.
+@lru_cache(maxsize=32)
 def read_code(text: str, language: str) -> Code | None:
     source = text.encode(errors="replace")
     tree = parse(source, language)

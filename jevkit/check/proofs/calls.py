@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from jevkit.check.assertions import Assertion
 from jevkit.check.files import Excerpt
 from jevkit.check.proofs.view import Outcome, Subject, View, about, doubt, is_prose, namesakes, split_name
-from jevkit.syntax.facts.model import CALLABLE_KINDS, VARIABLE_KINDS, Definition, Reference
+from jevkit.syntax.facts.model import CALLABLE_KINDS, VARIABLE_KINDS, Definition, Reference, last_name
 
 if TYPE_CHECKING:
     from jevkit.check.code import Code, Span
@@ -144,6 +144,20 @@ def _reached(subject: Subject, view: View, callee: str) -> Iterator[tuple[Code, 
         yield from found
 
 
+def _may_call_unnamed(code: Code, function: Definition, name: str) -> bool:
+    text = code.text(code.name_position(function) + 1, function.span[1])
+    patterns = [_COMPUTED_CALL, *filter(None, [_COMPUTED_IN.get(code.language)])]
+    if name.lower() == "close":
+        patterns.append(r"\b(?:with|using|use)\b|\btry \(")
+    if any(name in map(last_name, owner.bases) for owner in code.around(function.span[0])):
+        patterns.append(r"\b(?:super|base) ?\(")
+    if code.language == "php":
+        # It does not mind the case of a function's name.
+        patterns.append(rf"(?i)\b{re.escape(name)}\(")
+    is_possible = re.fullmatch(_IMPLICIT, name) or any(re.search(pattern, text) for pattern in patterns)
+    return bool(is_possible) or not code.is_well_formed(function.span)
+
+
 def prove_calls(view: View, assertion: Assertion) -> Outcome:
     callee, name = assertion.callee, split_name(assertion.callee)[-1]
 
@@ -161,17 +175,7 @@ def prove_calls(view: View, assertion: Assertion) -> Outcome:
         after_name = (code.name_position(function) + 1, function.span[1])
         if line := _mention(code, name, after_name) or _mention(code, name, (function.span[0], after_name[0] - 1)):
             return doubt(f"{subject} mentions `{name}` at line {line}, but not in a plain call of its own")
-        text = code.text(*after_name)
-        is_computed = any(
-            re.search(pattern, text) for pattern in (_COMPUTED_CALL, _COMPUTED_IN.get(code.language)) if pattern
-        )
-        is_implied = (
-            re.fullmatch(_IMPLICIT, name)
-            or (name.lower() == "close" and re.search(r"\b(?:with|using|use)\b|\btry \(", text))
-            # PHP does not mind the case of a function's name.
-            or (code.language == "php" and re.search(rf"(?i)\b{re.escape(name)}\(", text))
-        )
-        if is_computed or is_implied or not code.is_well_formed(function.span):
+        if _may_call_unnamed(code, function, name):
             return doubt(f"{subject} may call `{name}` without naming it")
         for holder, other in _reached(subject, view, name) if assertion.manner != "directly" else ():
             if other.name != name and holder.has(name, other.span):

@@ -42,7 +42,7 @@ def _caller(sentence: Sentence, words: str) -> Assertion:
 
 
 @rule(
-    _CUES,
+    "not never no neither nothing nowhere",
     "{who} (?:NOT) (?:{directly:directly} )?" + _CALLS + " {callees}(?: {itself:directly}| at all| anywhere)?",
     "{who} (?:makes|contains|has) no calls? to {callees}",
     "{who} (?:calls|invokes) neither {callees:.+ nor .+}",

@@ -101,6 +101,9 @@ _MESSAGE = "(?:with|saying)(?: the (?:message|text))? {message:MARK}"
 )
 def _raises(sentence: Sentence, who: str, error: str = "", message: str = "", panics: str = "") -> list[Assertion]:
     name, text = error and sentence.name(error), message and sentence.quotation(message).strip("\"'")
+    # In `throw makeError()` the name is not the error's.
+    if name.rpartition(".")[2][:1].islower():
+        raise NotUnderstood
     return about(sentence.thing(who), Assertion("raises", name=name, text=text, manner=panics.lower()))
 
 
