@@ -3,7 +3,8 @@
 import os
 import sys
 import time
-from functools import cache
+from functools import cache, partial
+from operator import attrgetter
 from typing import NamedTuple
 
 import xxhash
@@ -18,6 +19,7 @@ _SHAPING_FOLDERS = ("index", "syntax", "tree")
 _FINE_TICK_NS = 50_000_000
 _COARSE_TICK_NS = 3_000_000_000
 MISSING, UNSETTLED = 0, 1
+_CHANGING = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
 
 
 class Manifest(NamedTuple):
@@ -58,12 +60,13 @@ def code_version() -> str:
 
 def stamps_now(root: str, paths: list[str]) -> list[int]:
     """A number for each file that changes whenever the file does."""
-    stamps = []
-    lstat, folder = os.lstat, os.open(root, os.O_RDONLY)
-    for path in paths:
+    stamps: list[int] = []
+    folder = os.open(root, os.O_RDONLY)
+    # This is most of a search's time, so the loop runs in C, and is taken up again after a file that is gone.
+    remaining = map(hash, map(_CHANGING, map(partial(os.lstat, dir_fd=folder), paths)))
+    while len(stamps) < len(paths):
         try:
-            status = lstat(path, dir_fd=folder)
-            stamps.append(hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)))
+            stamps.extend(remaining)
         except OSError:
             stamps.append(MISSING)
     os.close(folder)

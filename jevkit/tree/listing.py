@@ -1,8 +1,11 @@
 """List the files under a root as git would, before any exclusion of ours."""
 
+import fcntl
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -34,6 +37,10 @@ def start_listing(root: str) -> Callable[[], Listing]:
         process = start_git(root, *_LIST_FILES) if in_git else None
     except JevError:
         process = None
+    if process and process.stdout and sys.platform == "linux":
+        # git can then finish while nobody reads.
+        with suppress(OSError):
+            fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, 2**20)
 
     def finish() -> Listing:
         output, errors = process.communicate() if process else (b"", b"")
