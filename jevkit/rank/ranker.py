@@ -10,16 +10,13 @@ from jevkit.parallel import ordered_map
 from jevkit.rank.asked import query_details
 from jevkit.rank.scores import Hit
 from jevkit.rank.semantic.model import Model, fetch_model, installed_model
-from jevkit.rank.semantic.strength import best_coverage, words_suffice
+from jevkit.rank.semantic.strength import is_weak, words_suffice
 from jevkit.rank.words import WordSearch
 from jevkit.records import NOTHING_FOUND, Record, Summary
 from jevkit.tree.roots import find_root
 
 if TYPE_CHECKING:
     from jevkit.rank.semantic.space import Space
-
-# The match is weak when no leading hit holds this share of the query's idf.
-WEAK_COVERAGE = 0.45
 
 # One for each corpus. It is called only when the model is used.
 type Spaces = Callable[[Model], Sequence[Space]]
@@ -40,7 +37,7 @@ def rank(words: WordSearch, spaces: Spaces, mode: str, summary: Summary) -> list
     summary.details |= query_details(words) | {"judge": hits[0].judge if hits else "lexical"}
     if not hits:
         summary.worsen(NOTHING_FOUND)
-    elif best_coverage(words) < WEAK_COVERAGE:
+    elif is_weak(words):
         summary.details["match"] = "weak"
     return hits
 

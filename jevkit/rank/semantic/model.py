@@ -104,7 +104,7 @@ def _download(source: str, summary: Summary) -> str:
     name, _, revision = source.partition("@")
     summary.notice(f"fetching {name} from Hugging Face")
     try:
-        return snapshot_download(name, revision=revision or None, allow_patterns=_PUBLISHED_FILES)
+        return str(snapshot_download(name, revision=revision or None, allow_patterns=_PUBLISHED_FILES))
     except (OSError, ValueError, httpx.HTTPError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise JevError(f"cannot fetch {name}: {cause} (offline, set {MODEL.key} to the path of a copy)") from None

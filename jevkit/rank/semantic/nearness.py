@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from jevkit.rank.semantic.readings import Column
 from jevkit.rank.semantic.space import Cosines
 from jevkit.rank.semantic.vectors import Floats
-from jevkit.rank.signals import Signals
 
 # How many chunks meaning proposes. Tests and prose have a share of their own, lest they crowd the source out.
 _NEAREST_SOURCE = 60
@@ -40,18 +39,18 @@ class Nearness:
                 chosen.setdefault(self._paths[file], []).append(int(row - self._starts[file]))
         return chosen
 
-    def signals(self, chunks: Sequence[tuple[str, int]]) -> Signals:
+    def signals(self, chunks: Sequence[tuple[str, int]]) -> dict[str, Column]:
         """A chunk that has no vector yet counts as a middling one of those given, of which one at least must have."""
         starts = dict(zip(self._paths, self._starts.tolist(), strict=True))
         rows = np.array([starts[path] + number if path in starts else -1 for path, number in chunks])
         is_known = (rows >= 0) & ~np.isnan(self._by_text[rows])
         return {
-            name: np.where(is_known, values[rows], values[rows[is_known]].mean()).tolist()
+            name: np.where(is_known, values[rows], values[rows[is_known]].mean())
             for name, values in (("meaning", self._by_text), ("path_meaning", self._by_path))
         }
 
 
-def _deviations(cosines: Floats) -> NDArray[np.float64]:
+def _deviations(cosines: Floats) -> Column:
     values = cosines.astype(np.float64)
     if len(known := values[~np.isnan(values)]):
         variance = (known.var() * len(known) + _USUAL_SPREAD**2 * _USUAL_CHUNKS) / (len(known) + _USUAL_CHUNKS)

@@ -1,11 +1,5 @@
-"""What each signal counts for once meaning takes part. tools/fit_mix.py writes this file."""
+"""What each signal counts for in each reading of a query, and in the choice. tools/fit_mix.py writes this file."""
 
-# When the word match is weak, and when it is strong. `lexical` scales every lexical weight; the others add to them.
-MIX = {
-    "lexical": (0.05, 0.52),
-    "meaning": (1.55, 0.77),
-    "path_meaning": (0.46, 0.07),
-    "size": (1.0, 1.0),
-    "test": (-1.45, -1.45),
-    "prose": (-1.73, -1.73),
-}
+BY_WORDS = {"lexical": 0.93, "meaning": 0.46}
+BY_MEANING = {"meaning": 1.8, "path_meaning": 0.29, "size": 0.26, "test": -1.93, "prose": -1.3}
+STRENGTH = {"base": -5, "words_coverage": 13, "meaning_coverage": 19}
