@@ -58,3 +58,28 @@ def test_any_text_gives_assertions_that_say_what_they_are_about(text):
 )
 def test_values_are_compared_by_meaning(claimed, actual, same):
     assert same_value(claimed, actual) is same
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "claim", "clean"),
+    [
+        ("a.py", 'def f():\n    return "a  b"\n', '`f` contains `return "a b"`.', 'def f():\n    return "a b"\n'),
+        (
+            "a.js",
+            "function f(a, b) {\n  return a,\n    b;\n}\n",
+            "`f` contains the statement `return a`.",
+            "function f(a, b) {\n  return a;\n}\n",
+        ),
+        (
+            "a.py",
+            "class A:\n    @staticmethod\n    def f(self, x):\n        pass\n",
+            "`f` takes two parameters.",
+            "class A:\n    @staticmethod\n    def f(w, x):\n        pass\n",
+        ),
+    ],
+)
+def test_code_that_only_looks_like_the_claim_proves_nothing(project, check, name, source, claim, clean):
+    project.write({name: source})
+    assert check(claim, name)["verdict"] == "unresolved"
+    project.write({name: clean})
+    assert check(claim, name)["verdict"] == "supported"

@@ -60,6 +60,8 @@ def _about_signature(view: View, assertion: Assertion, prove: Callable[[Signatur
             code.has(word, body) for word in ("arguments", "func_get_args")
         )
         receiver = [each.name for each in written[:1] if each.kind == "self"]
+        if receiver and "@staticmethod" in Excerpt(subject.file, function.start, function.line).text:
+            return doubt(f"{subject} is static, yet its first parameter is named as a receiver")
         return prove(Signature(subject, header, written[len(receiver) :], receiver, is_open, body))
 
     return about(view.within(assertion.path), assertion, read)

@@ -8,6 +8,7 @@ from jevkit.check.files import Excerpt, File, Occurrence, flatten
 from jevkit.check.proofs.view import Outcome, Subject, View, about, doubt
 
 _IGNORED_IN_A_NEAR_MISS = str.maketrans("", "", " \t\n\"'`\\;,")
+_STRING = r"""(["'])(?:(?!\1).)*\1"""
 # A function with one of these may catch what it raises.
 _HANDLERS = ("try", "rescue", "catch", "suppress", "recover")
 
@@ -59,6 +60,8 @@ def _shown(view: View, file: File, start: int, end: int) -> list[Excerpt]:
 def _search(excerpts: list[Excerpt], assertion: Assertion, where: str, is_whole: bool) -> Outcome:
     text = assertion.text
     found = list(_occurrences(excerpts, text))
+    if found and all(_respaces_a_string(text, line) for line, _ in found):
+        return doubt(f"the text is at {found[0][0]}, but with other spacing inside a string", found[0][0])
     in_setting = [(line, at) for line, at in found if at.is_whole and _is_in_setting(line.file, at, assertion.manner)]
     if exact := [line for line, at in in_setting if not assertion.is_entire or _is_entire(line, at, assertion)]:
         return Outcome(True, f"the text is at {exact[0]}", exact)
@@ -84,12 +87,20 @@ def _occurrences(excerpts: list[Excerpt], text: str) -> Iterator[tuple[Excerpt, 
             yield excerpt._replace(start=at.start, end=at.end), at
 
 
+def _respaces_a_string(text: str, lines: Excerpt) -> bool:
+    """Spacing is free between words of code, but is part of a string's value."""
+    return lines.start == lines.end and any(found[0] not in lines.text for found in re.finditer(_STRING, text))
+
+
 def _is_entire(lines: Excerpt, at: Occurrence, assertion: Assertion) -> bool:
     """Whether nothing but punctuation, a comment or another statement is beside the text."""
     flat, text = flatten(lines.text), flatten(assertion.text)
     before, after = flat[: at.offset].rstrip(), flat[at.offset + len(text) :]
     if assertion.manner == "condition":
         return bool(re.search(r"\b(?:if|elif|unless|while) ?\(?$", before) and re.match(r"\)?(?: ?[{:]|$)", after))
+    # After an item a comma ends it. After a return or an assignment, more of the statement follows.
+    if after.startswith(",") and re.match(r"(?:return|yield|raise|assert|import|from) |[^(]* :?= ", text):
+        return False
     starts = not before or re.search(r"[;{}]$|\belse$|\b(?:const|let|var|val|local)$", before)
     return bool(starts and (text.endswith((";", "{")) or re.match(r";|(?:[,:]| ?[{}])?(?:$| (?:#|//|/\*|--))", after)))
 
