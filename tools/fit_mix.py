@@ -14,7 +14,7 @@ from statistics import mean
 from typing import NamedTuple
 
 import numpy as np
-from fit import FOLDS, Case, fit, overlaps, quality, read_jsonl, repeats, softmax
+from fit import FOLDS, PRIORS, Case, fit, overlaps, quality, read_jsonl, repeats, softmax
 
 from jevkit.index.store import open_index
 from jevkit.rank.scores import REPEAT_PENALTY
@@ -31,7 +31,7 @@ from jevkit.search.find import SHORTLIST
 
 SETS = ("questions", "commits", "paraphrases")
 # No signal of words is among these. Paraphrases avoid the code's words, so they would teach that words count against.
-BY_MEANING = ("meaning", "path_meaning", "size", "test", "prose")
+BY_MEANING = ("meaning", "path_meaning", "size", "test", "prose", "data", "side_code")
 # In the choice between the readings. Few of the labels are paraphrases, and more of real queries are.
 PARAPHRASE_WEIGHT = 4
 STRENGTH_DECAY = 0.1
@@ -74,7 +74,8 @@ def fit_weights(trials, names, lexical=None, start=None):
         return scores_of(trial.signals, lexical) if name == "lexical" else trial.signals[name]
 
     cases = [trial.case._replace(signals=np.array([column(trial, name) for name in names]).T) for trial in trials]
-    return dict(zip(names, fit(cases, list(range(len(names))), start).tolist(), strict=True))
+    priors = np.array([PRIORS.get(name, 0) for name in names])
+    return dict(zip(names, fit(cases, list(range(len(names))), start, priors).tolist(), strict=True))
 
 
 def fit_strength(trials, mix):

@@ -50,9 +50,12 @@ def test_a_name_or_a_strong_match_does_not_load_the_model(shop, model, query):
     assert "Ranked by words:" in result.out
 
 
-def test_the_shares_add_up_to_the_score(shop, model):
-    fragments = shop.run("jev-search", "--json", "--explain", "erase the file at a path, or a letter").fragments
-    assert fragments[0]["explain"]["meaning"] > 0 and fragments[0]["explain"]["words"] > 0
+@pytest.mark.parametrize(("query", "is_in_other_words"), [("delete the file at a path", False), (PARAPHRASE, True)])
+def test_the_word_match_decides_the_reading_and_the_shares_add_up(shop, model, query, is_in_other_words):
+    result = shop.run("jev-search", "--json", "--explain", "--mode", "semantic", query)
+    fragments, shares = result.fragments, result.fragments[0]["explain"]
+    assert shares["meaning"] > 0 and ("by_meaning" in shares) == ("words" not in shares) == is_in_other_words
+    assert (result.summary["details"].get("match") == "weak") == is_in_other_words
     assert [sum(one["explain"].values()) for one in fragments] == pytest.approx(
         [one["score"] for one in fragments], abs=0.02
     )
@@ -96,9 +99,10 @@ def test_after_edits_a_search_answers_as_a_first_one_would(shop, model):
     assert refreshed.fragments[0]["symbol"] == "remove_file"
 
 
-def test_searches_that_start_together_agree(shop, model):
+def test_searches_that_start_together_agree(shop, published):
+    command = ("jev-search", "--json", "--mode", "semantic", PARAPHRASE)
     with ThreadPoolExecutor(3) as pool:
-        first, *others = pool.map(lambda _: places(shop.run("jev-search", "--json", PARAPHRASE)), range(3))
+        first, *others = pool.map(lambda _: places(shop.run(*command)), range(3))
     assert first[0][0] == "shop/disk.py" and others == [first, first]
 
 
@@ -157,3 +161,13 @@ def test_a_cache_that_cannot_be_written_leaves_auto_to_words(shop, model, isolat
     (isolated / "blocked").write_text("")
     result = shop.run("jev-search", "--json", "erase a file", env={"XDG_CACHE_HOME": str(isolated / "blocked")})
     assert result.fragments[0]["path"] == "shop/disk.py" and "ranked by words alone" in result.err
+
+
+def test_files_as_users_save_them_mean_the_same(shop, model):
+    text = (shop.path / "shop/disk.py").read_text() + "    # Gone for good — naïve.\n"
+    answers = set()
+    for data in (text.encode(), text.replace("\n", "\r\n").encode("utf-8-sig"), text.encode("utf-16")):
+        shop.write({"shop/disk.py": data})
+        best = shop.run("jev-search", "--json", PARAPHRASE).fragments[0]
+        answers.add((best["symbol"], best["start"], best["end"], round(best["score"], 1)))
+    assert len(answers) == 1

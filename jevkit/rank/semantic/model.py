@@ -60,12 +60,16 @@ def fetch_model(summary: Summary) -> Model:
     from jevkit.rank.semantic.convert import convert
 
     source, folder, models = MODEL.get(), _folder(), private_folder(data_folder(), "models")
+    was_installed = installed_model()
     published = os.path.expanduser(source) if _is_folder(source) else _download(source, summary)
     if not os.path.isdir(published):
         raise JevError(f"{MODEL.key} names {source}, which is not a folder")
     if lacking := [name for name in _PUBLISHED_FILES if not os.path.isfile(os.path.join(published, name))]:
         raise JevError(f"{model_name()} has no {lacking[0]}; {MODEL.key} must be a sentence-transformers model")
     with FileLock(folder + ".lock", mode=0o600), tempfile.TemporaryDirectory(dir=models, prefix=".draft-") as draft:
+        # Another command of the same pipeline may have stored it meanwhile, and be using it.
+        if not was_installed and (model := installed_model()):
+            return model
         os.mkdir(converted := os.path.join(draft, "model"))
         about = convert(published, converted)
         with open(os.path.join(converted, "about.json"), "w", encoding="utf-8") as file:
@@ -107,4 +111,4 @@ def _download(source: str, summary: Summary) -> str:
         return str(snapshot_download(name, revision=revision or None, allow_patterns=_PUBLISHED_FILES))
     except (OSError, ValueError, httpx.HTTPError) as error:
         cause = str(error).strip().partition("\n")[0]
-        raise JevError(f"cannot fetch {name}: {cause} (offline, set {MODEL.key} to the path of a copy)") from None
+        raise JevError(f"cannot fetch {name}: {cause} (offline, set {MODEL.key} to the absolute path of a copy)") from None
