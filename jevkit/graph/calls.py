@@ -71,7 +71,7 @@ class Calls:
             if each.symbol.kind != "macro"
             and (each.symbol.has("declaration") or (each.symbol.label, each.symbol.signature) not in declared)
         ]
-        chosen = Overloads(resolver, file).choose(rivals, given)
+        chosen = Overloads(resolver, file, callee).choose(rivals, given)
         chosen_keys = {(each.symbol.label, each.symbol.signature) for each in chosen}
         return tuple(
             each

@@ -76,7 +76,9 @@ def outcomes(library: str, name: str) -> list[str]:
 
 
 def outside_result(resolver: Resolver, file: File, callee: Outside, given: tuple[Expression, ...]) -> Values:
-    for outcome in outcomes(file.rules.library, callee.name):
+    holder = callee.holder.type if isinstance(callee.holder, Instance) else callee.holder
+    library = file.rules.library
+    for outcome in outcomes(library, f"{holder}.{callee.name}") or outcomes(library, callee.name):
         if isinstance(callee.holder, Instance):
             found = _of_method(outcome, callee.holder) or _mapped(resolver, file, outcome, callee.holder, given)
         else:

@@ -50,7 +50,8 @@ def takes(parameters: Sequence[Parameter], count: int) -> bool:
 
 
 class Overloads:
-    def __init__(self, resolver: Resolver, file: File) -> None:
+    def __init__(self, resolver: Resolver, file: File, callee: Expression) -> None:
+        self.callee = callee
         self.resolver = resolver
         self.file = file
         self.family = file.rules.family
@@ -61,6 +62,7 @@ class Overloads:
         if given is None or len({each.symbol.signature for each in candidates}) < 2:
             return candidates
         fitting = [each for each in candidates if takes(parameters_of(each), len(given))] or candidates
+        fitting = [each for each in fitting if self._is_accessible(each.symbol)] or fitting
         if self.family == "csharp":
             fitting = list(filter(_has_type_arguments, fitting)) or fitting
         if len(fitting) < 2:
@@ -72,6 +74,10 @@ class Overloads:
         if not viable:
             return fitting
         return [each for each in viable if not any(self._beats(other, each, costs) for other in viable)] or viable
+
+    def _is_accessible(self, method: Symbol) -> bool:
+        is_shared = method.parent is not None and method.parent.has("partial")
+        return method.file is self.file or is_shared or self.family == "c" or not method.has("private")
 
     def _beats(self, one: Named, other: Named, costs: dict[Named, list[Cost]]) -> bool:
         """Whether `one` is sure to apply if `other` does, and is the better match."""
@@ -87,8 +93,7 @@ class Overloads:
 
     def _is_more_specific(self, one: Named, other: Named) -> bool:
         if one.symbol.has("const") != other.symbol.has("const"):
-            # Whether the object is const is not known, and most are not.
-            return other.symbol.has("const")
+            return one.symbol.has("const") == self._is_object_const()
         ours, theirs = self._types(one), self._types(other)
         if len(ours) != len(theirs):
             return len(ours) < len(theirs)
@@ -100,6 +105,15 @@ class Overloads:
             # It overrides the other, whose parameters are generic.
             return one.holder != other.holder and self.resolver.types.inherits(one.holder.type, other.holder.type)
         return converts(ours, theirs) and not converts(theirs, ours)
+
+    def _is_object_const(self) -> bool:
+        """Only a const method's own object and its fields are known to be."""
+        start = self.callee
+        while start and start[0] not in ("name", "self"):
+            start = start[1] if isinstance(start[1], tuple) else None
+        if start is None or (start[0] == "name" and self.resolver.names.is_local(self.file, start[1], start[2])):
+            return False
+        return any(each.has("const") for each in self.file.around_position(start[-1]))
 
     def _types(self, named: Named) -> list[Values]:
         resolver, symbol = self.resolver, named.symbol

@@ -26,7 +26,7 @@ class Rules(NamedTuple):
     unknowns: str = ""
     # Lines of `other names: type`.
     synonyms: str = ""
-    # Lines of `outcome: names` for functions and methods from outside the tree. library.py lists the outcomes.
+    # Lines of `outcome: names` for outside functions and methods, or `Type.method`. library.py lists the outcomes.
     library: str = ""
     # Lines of `type: the types that it converts to, nearest first`, for overloads.
     conversions: str = ""
@@ -101,11 +101,16 @@ Stream<>: stream
 Iterator<>: iterator
 Collection<>: values
 Object[]: toArray
-Date: getTime
+Date: Calendar.getTime
+Path: toPath Path.resolve Paths.get
+File: toFile
+Instant: toInstant
+Charset: Charset.forName defaultCharset
 each: forEach map filter flatMap ifPresent anyMatch allMatch noneMatch removeIf mapToInt
 first: requireNonNull copyOf copyOfRange unmodifiableList unmodifiableSet unmodifiableMap min max abs
 int: length size indexOf lastIndexOf hashCode compareTo intValue ordinal parseInt floatToIntBits getLength codePointAt
 long: longValue parseLong doubleToLongBits currentTimeMillis nanoTime toMillis getTimeInMillis
+long: Date.getTime File.length Files.size toEpochMilli
 double: doubleValue parseDouble
 float: floatValue parseFloat
 short: shortValue
@@ -113,7 +118,7 @@ byte: byteValue
 char: charAt charValue
 boolean: equals isEmpty contains containsKey startsWith endsWith booleanValue hasNext isArray
 String: toString substring trim getName getSimpleName getMessage getCanonicalName name format concat getProperty
-Class: getClass getComponentType getSuperclass getDeclaringClass getReturnType forName
+Class: getClass Class.getComponentType Class.getSuperclass getDeclaringClass Method.getReturnType Class.forName
 char[]: toCharArray
 byte[]: getBytes
 String[]: split
@@ -144,9 +149,16 @@ ArrayList LinkedList: List Collection Iterable
 HashSet TreeSet LinkedHashSet EnumSet: Set Collection Iterable
 List Set Queue Deque: Collection Iterable
 Collection: Iterable
+ByteArrayInputStream FileInputStream BufferedInputStream: InputStream Closeable
+ByteArrayOutputStream FileOutputStream BufferedOutputStream: OutputStream Closeable
+StringReader InputStreamReader BufferedReader FileReader CharArrayReader: Reader Closeable
+StringWriter OutputStreamWriter BufferedWriter FileWriter PrintWriter: Writer Appendable Closeable
 HashMap TreeMap LinkedHashMap ConcurrentHashMap ConcurrentMap: Map
 Object Stream CharSequence Iterable Iterator Map Number Type Locale Date Calendar TimeZone: Object
-File Path Reader Writer InputStream OutputStream Package Charset Pattern: Object
+Reader InputStream OutputStream: Closeable
+Writer: Appendable Closeable
+Path: Iterable Comparable
+File Package Charset Pattern Instant Duration URL URI: Object
 """,
 )
 

@@ -111,7 +111,7 @@ class Targets:
         siblings = [each for each in declared.file.named(declared.name) if each.label == declared.label]
         taken = {each.signature for each in siblings if each.has("declaration")}
         alike = [each for each in defined if len(each.definition.parameters) == count and each.signature not in taken]
-        return exact or alike or ([each for each in defined if each.file.language == "c"] if not count else [])
+        return exact or alike or [each for each in defined if each.file.language == "c"]
 
     def _includers(self, body: Symbol, declared: Symbol) -> list[File]:
         is_shared = declared.has("static") and declared.file in self.resolver.modules.included(body.file)
@@ -132,7 +132,10 @@ class Targets:
         if not rules.is_deep or target.has(REMOVED):
             return True
         if head and head[0] == "name":
-            return not is_member and not (target.has("static") and target.file.language == "c")
+            if is_member:
+                # A macro may have hidden where a C++ class ends.
+                return file.language == "cpp" and target.file is file
+            return not (target.has("static") and target.file.language == "c")
         if head and head[0] == "member" and not is_member and not rules.is_dynamic:
             return False
         given = reference.expression[2] if reference.role == "call" and reference.expression else None

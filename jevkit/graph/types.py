@@ -82,12 +82,13 @@ class Types:
                 home = symbol.definition.home
                 merging = (each for each in file.named(name) if each.is_class or each.kind == "module")
                 parts += [each for each in merging if each is not symbol and each.definition.home == home]
-            family, paths = file.rules.family, [file.path]
+            family, files = file.rules.family, [file]
             if name and (family in ("go", "rust") or symbol.has("partial")):
                 folder = file.path.rpartition("/")[0]
                 paths = self.project.paths_mentioning(name, family)
                 paths = [path for path in paths if family != "go" or path.rpartition("/")[0] == folder]
-            for other in self.project.files(paths, name) if name and family != "c" else ():
+                files = self.project.files(paths, name)
+            for other in files if name and family != "c" else ():
                 attached = (each for alias in _spellings(other, name) for each in other.named(ATTACHED + alias))
                 parts += [each for each in attached if self._extends(each, symbol)]
         return self._parts[symbol]

@@ -81,6 +81,8 @@ class DeclarationReader(ReferenceReader):
     ) -> None:
         self._defined.add(node.id)
         name = self.reader.text(target.name) if is_named else ""
+        if home.kind in CLASS_KINDS and node.parent and node.parent.type == "friend_declaration":
+            home = self.scopes.nearest(frozenset(("module",))) or self.scopes.stack[0]
         flags = self._flags(whole, target.name)
         owner_name = last_name(target.owner) or (home.symbol.rpartition(".")[2] if home.kind in CLASS_KINDS else "")
         if kind == "function" and owner_name:

@@ -11,10 +11,17 @@ _MACRO = rb"(?:_*[A-Z][A-Z0-9_]{2,}\b)"
 _ARGUMENTS = rb"(?:[ ]?\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\))"
 _TYPE_AND_NAME = rb"""\s+(?:(?:const|volatile)\s+)?(?!(?:const|else|return|case|new|goto)\b)
     [A-Za-z_][\w:]*+(?:<[^;(){}]*>)?[\s*&]+[A-Za-z_~]"""
+# A comment ends the grammar's idea of a macro's body.
+_COMMENT_IN_MACRO = rb"/\*(?:(?!\*/)[^\n])*+(?:(?<=\\)\n(?:(?!\*/)[^\n])*+)*+\*/(?=[^\n]*\\\r?\n)"
 _ATTRIBUTES = rb"""(?mx)
-    # A comment ends the grammar's idea of a macro's body.
-      /\*(?:(?!\*/)[^\n])*+(?:(?<=\\)\n(?:(?!\*/)[^\n])*+)*+\*/(?=[^\n]*\\$)
-    | ^[A-Z]+_[A-Z0-9_]+[ \t]*(?=$|//)(?!\s*\w+\()
+      (?P<directive>^[ \t]*\#(?:\\\r?\n|[^\n])*)
+    | (?P<statement>^[A-Z]+_[A-Z0-9_]+%(arguments)b(?=[ \t\r]*$)(?!\s*(?:[{;:,.)]|\w+\()))
+    | ^[A-Z]+_[A-Z0-9_]+[ \t\r]*(?=$|//)(?!\s*\w+\()
+    | ^[ \t]*[A-Z]+_(?:PRIVATE|PUBLIC|PROTECTED)[A-Z_]*:(?!:)
+    | ^extern[ ]template\b[^;{]*;
+    | ,\s*%(macro)b%(arguments)b(?=\s*>\s*\n)
+    | \b(?:[A-Z0-9]+_)+(?:CONSTEXPR|CONSTEVAL|INLINE|NODISCARD|NORETURN|EXPLICIT)[A-Z0-9_]*(?=\s+[A-Za-z_~(])
+    | (?<=\]\][ ])[A-Z0-9]+_(?:API|EXPORT)\b
     | (?:^[ \t]*|(?<=\binline[ ])|(?<=\bstatic[ ])|(?<=\bconstexpr[ ])|(?<=\bextern[ ]))
       (?:%(macro)b%(arguments)b?\s+)*%(macro)b%(arguments)b?(?=%(type_and_name)b|\s+template\b)
     | (?:(?<=\bclass[ ])|(?<=\bstruct[ ]))(?:%(macro)b%(arguments)b?\s+)+(?=(?!final\b)\w+\s*(?:final\s*)?[:{])
@@ -23,13 +30,8 @@ _ATTRIBUTES = rb"""(?mx)
     | (?<=[\w*>][ ])(?:[a-z]+_(?:nonnull|nullable|nullability_unknown)|_Nonnull|_Nullable)\b(?![(.])
     | (?<=[a-z*][ ])[A-Z_]*(?:API|CALL|EXPORT|CALLBACK|INTERNAL|INLINE)(?=[ ]\w+\()
 """ % {b"macro": _MACRO, b"arguments": _ARGUMENTS, b"type_and_name": _TYPE_AND_NAME}
-_AFTER_PARAMETERS = (
-    rb"\)(?:\s*(?:const|noexcept|override|final|&+))*((?:\s+%b%b?)+)(?=\s*(?:[;{=:]|->|override|const))"
-    % (
-        _MACRO,
-        _ARGUMENTS,
-    )
-)
+_AFTER_PARAMETERS = rb"""(?x)\)(?:\s*(?:const|noexcept|override|final|&+))*((?:\s+%b%b?)+)
+    (?=\s*(?:[;{=:]|->|override|const))""" % (_MACRO, _ARGUMENTS)
 # A macro around a whole prototype: `EXPORT(int size(List *list)) {`.
 _WRAPPED = rb"(?m)^(%b\()(?:\w++[ *]++)+\w++%b(\))(?=\s*[;{])" % (_MACRO, _ARGUMENTS)
 _GENERIC_SIGNATURE = rb"""(?x)\n(?:(?<=[\w\]>})]\n)(?<!=>\n)|(?<=[\w\]>})]\r\n)(?<!=>\r\n))
@@ -64,7 +66,10 @@ def clean_csharp(source: bytes) -> Cleaned:
 def clean_c(source: bytes) -> Cleaned:
     source, aside = _unconditional(source)
     source = _blanked(source, (found.span(end) for found in re.finditer(_WRAPPED, source) for end in (1, 2)))
-    source = _blanked(source, _spans(_ATTRIBUTES, source))
+    source = _blanked(source, _spans(_COMMENT_IN_MACRO, source))
+    macros = [found for found in re.finditer(_ATTRIBUTES, source) if found.lastgroup != "directive"]
+    aside += [found.span() for found in macros if found.lastgroup == "statement"]
+    source = _blanked(source, (found.span() for found in macros))
     trailing = (found.span(1) for found in re.finditer(_AFTER_PARAMETERS, source) if _declares(source, found.start()))
     return _blanked(source, trailing), aside
 

@@ -70,9 +70,7 @@ class Scopes:
     def nearest(self, kinds: frozenset[str]) -> OpenScope | None:
         return next((scope for scope in reversed(self.stack) if scope.kind in kinds), None)
 
-    def define(
-        self, name: str, kind: str, place: Place, home: OpenScope, position: int = 0, **fields: Any
-    ) -> int:
+    def define(self, name: str, kind: str, place: Place, home: OpenScope, position: int = 0, **fields: Any) -> int:
         """Add a definition and bind its name."""
         index, owner = len(self.definitions), last_name(fields.get("owner"))
         if owner or home.kind in HOLDS_MEMBERS:
