@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from jevkit.errors import JevError
 from jevkit.graph.edges import Graph, distinct
 from jevkit.graph.project import File, Project, Symbol
-from jevkit.syntax.facts.model import VARIABLE_KINDS
+from jevkit.graph.values import AS_ANY, Instance, Named, merged
+from jevkit.syntax.facts.model import FILE_SCOPE, VARIABLE_KINDS
 from jevkit.tree.roots import Paths
 
 _MOST_SUGGESTIONS = 5
@@ -23,7 +24,7 @@ def find_symbols(graph: Graph, paths: Paths, spelled: str) -> list[Symbol]:
         symbol = symbol_at(graph.project.file(path), int(place[2])) if path in graph.project.paths else None
         found = [symbol] if symbol else []
     else:
-        found = _named(graph.project, spelled.strip().removesuffix("()"))
+        found = _named(graph, spelled.strip().removesuffix("()"))
     return in_order(distinct(body for each in found for body in graph.targets.bodies(each)))
 
 
@@ -65,20 +66,32 @@ def _is_inside_function(symbol: Symbol) -> bool:
     return any(each.is_callable and each is not symbol for each in around)
 
 
-def _named(project: Project, spelled: str) -> list[Symbol]:
-    *qualifiers, name = re.split(_SEPARATORS, spelled)
+def _named(graph: Graph, spelled: str) -> list[Symbol]:
+    project, (*qualifiers, name) = graph.project, re.split(_SEPARATORS, spelled)
     if not name:
         raise JevError("a symbol is a name, a qualified name or PATH:LINE")
     found = project.definitions(name)
-    if qualifiers := list(filter(None, qualifiers)):
+    # Go writes `(*Type).Method`.
+    if qualifiers := [each.strip("(*)") for each in qualifiers if each]:
         steps = {each: _steps(project, each) for each in found}
         exact = [each for each in found if any(way[-len(qualifiers) :] == qualifiers for way in steps[each])]
         loose = [each for each in found if any(_holds_in_order(way, qualifiers) for way in steps[each])]
-        found = project.definitions(spelled) or exact or loose
+        found = project.definitions(spelled) or exact or _lent(graph, qualifiers[-1], name) or loose
     classes = {each.definition.symbol for each in found if each.is_class}
     found = [each for each in found if each.definition.symbol.rpartition(".")[0] not in classes]
     found = [each for each in found if each.kind != "module"]
     return [each for each in found if each.kind not in VARIABLE_KINDS] or found
+
+
+def _lent(graph: Graph, holder: str, name: str) -> list[Symbol]:
+    """What a class of that name inherits, or a package of that name re-exports."""
+    project, resolver = graph.project, graph.resolver
+    classes = [each for each in project.definitions(holder) if each.is_class]
+    found = merged(resolver.types.members(Instance(each), name, AS_ANY) for each in classes)
+    entry = re.compile(rf"(?:^|/){re.escape(holder)}/(?:src/)?(?:{'|'.join(_FOLDER_FILES)})\.\w+$")
+    packages = project.files(p for p in project.paths if entry.search(f"{project.root}/{p}") and project.is_code(p))
+    found += merged(resolver.names.in_module(file, FILE_SCOPE, name, AS_ANY) for file in packages)
+    return [each.symbol for each in found if isinstance(each, Named)]
 
 
 def _steps(project: Project, symbol: Symbol) -> list[list[str]]:

@@ -114,7 +114,7 @@ def _code_lines(fragment: Record, room: int) -> list[str]:
         lines.append(f"{number} {line}".rstrip() + f"  [{marks.get(at)}]" * bool(marks.get(at)))
         if (room := room - _size(lines[-1:])) < 0:
             return [*lines[:-1], f"… to line {fragment.get('whole', [0, fragment['end']])[1]}"]
-    return lines + ["… part of lines {}-{}".format(*fragment["whole"])] if "whole" in fragment else lines
+    return [*lines, "… part of lines {}-{}".format(*fragment["whole"])] if "whole" in fragment else lines
 
 
 def _idle_lines(details: Record) -> list[str]:

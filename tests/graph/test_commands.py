@@ -54,6 +54,13 @@ def test_a_qualified_name_or_a_place_picks_one(shop, spelled):
     assert symbols(graph(shop, "who-calls", spelled, "--json")) == ["read"]
 
 
+@pytest.mark.parametrize("spelled", ["Basket.load", "(*Basket).load", "shop.fetch"])
+def test_a_qualifier_may_inherit_or_re_export_the_name(shop, spelled):
+    reexport = "from .store import Store, decode as fetch\n\n\nclass Basket(Store):\n    pass\n"
+    found = graph(shop.write({"shop/__init__.py": reexport}), "brief", spelled, "--json").fragments[0]
+    assert (found["path"], found["symbol"]) == ("shop/store.py", "decode" if "fetch" in spelled else "Store.load")
+
+
 @pytest.mark.parametrize(
     ("spelled", "status", "message"),
     [
