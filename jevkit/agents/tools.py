@@ -3,6 +3,7 @@
 They import late, so that the list of tools is ready at once.
 """
 
+import gc
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -58,7 +59,10 @@ def _graph(call: Call, command: str, symbol: str, **options: Any) -> list[Record
     if (command == "path") != ("to" in options):
         raise JevError("the command path needs `to`, and no other takes it")
     # The budget cuts the answer, and its pack holds all the rest.
-    return questions.answer(questions.Question(command, symbol, limit=None, **options), call.paths, call.summary)
+    records = questions.answer(questions.Question(command, symbol, limit=None, **options), call.paths, call.summary)
+    # A resolver is full of cycles, which would keep its index open, with a thread and caches, for many calls.
+    gc.collect()
+    return records
 
 
 def _open(

@@ -53,12 +53,13 @@ def serve(
     from jevkit.agents.tools import Judging
 
     gc.freeze()
-    gc.set_threshold(20_000)
     gc.enable()
 
     folders = list(dict.fromkeys(map(os.path.realpath, roots)))
     judging = Judging(remote, mode)
     if http:
+        # Requests in flight are not garbage, and at the default they are searched again and again.
+        gc.set_threshold(20_000)
         serve_http(console, http, folders, judging)
         return
     console.stdin("MCP messages from an agent (see jev setup)")

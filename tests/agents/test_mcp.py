@@ -1,5 +1,6 @@
 import asyncio
 import fcntl
+import gc
 import json
 import os
 import re
@@ -22,6 +23,7 @@ from jevkit.agents.mcp import build_server
 from jevkit.agents.tools import Judging
 from jevkit.config.folders import cache_folder
 from jevkit.graph.questions import QUESTIONS
+from jevkit.index.store import Index
 from jevkit.judge.options import RemoteOptions
 
 PROJECT = {
@@ -209,6 +211,17 @@ def test_packs_give_the_rest_of_a_long_graph_answer_each_result_once(repo):
     answers = session(server_for(repo.write({"a.py": "def target(number): ...\n" + callers}).path), script)
     assert 1 < len(answers) < 5 and all(len(text.encode()) <= 8000 and "Callers of target" in text for text in answers)
     assert sorted(map(int, re.findall(r"return target\((\d+)", "".join(answers)))) == list(range(300))
+
+
+def test_no_call_leaves_an_index_open(project):
+    def open_indexes():
+        return sum(type(thing) is Index for thing in gc.get_objects())
+
+    gc.collect()
+    before = open_indexes()
+    for name, (arguments, _) in CALLS.items():
+        tools.answer(name, arguments, str(project.path), Judging(RemoteOptions()), "")
+        assert open_indexes() == before, name
 
 
 def test_a_traceback_and_ranges_open_as_exact_lines(project):

@@ -20,7 +20,7 @@ SUBJECTS = {
     "Flask": ("get_debug_flag", "src/flask/app.py:900"),
     "Django": ("get_random_string", "django/urls/base.py:50"),
 }
-SOAK_CALLS = 5000
+WARM_CALLS, SOAK_CALLS = 15, 5000
 
 
 def calls_for(symbol, place):
@@ -38,6 +38,16 @@ def connect(bench, tree):
     return Client(launch)
 
 
+def server_process():
+    [server] = [child for child in psutil.Process().children() if "jev-serve" in " ".join(child.cmdline())]
+    return server
+
+
+def cpu_ms(process):
+    """Its own, and that of the children that it has waited for."""
+    return 1000 * sum(process.cpu_times()[:4])
+
+
 async def timed(client, name, arguments):
     """Milliseconds, and the size of the answer."""
     started = time.perf_counter()
@@ -53,8 +63,9 @@ async def measure_start(bench):
         async with client:
             tools = (await client.list_tools()).tools
             times.append(time.perf_counter() - started)
+            cpu = cpu_ms(server_process()) / 1000
     size = len(json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]))
-    bench.report("launch to the list of tools", f"{statistics.median(times):.2f} s", "1.5 s")
+    bench.report("launch to the list of tools", f"{statistics.median(times):.2f} s ({cpu:.2f} s of CPU)", "1.5 s")
     bench.report("the list of tools", f"{size:,} bytes")
 
 
@@ -64,18 +75,24 @@ async def measure_tools(bench, title, tree):
     async with connect(bench, tree) as client:
         for name, calls in calls_for(*SUBJECTS[title]).items():
             first, _ = await timed(client, name, calls[0])
-            times, sizes = zip(*[await timed(client, name, calls[n % len(calls)]) for n in range(25)], strict=True)
+            cpu = cpu_ms(server_process())
+            answers = [await timed(client, name, calls[n % len(calls)]) for n in range(WARM_CALLS)]
+            cpu = (cpu_ms(server_process()) - cpu) / WARM_CALLS
+            times, sizes = zip(*answers, strict=True)
             largest = max(largest, *sizes)
             target = "80 ms warm" if (title, name) == ("Django", "semantic_search_code") else ""
-            bench.report(f"{name}, {title}", f"{statistics.median(times):.0f} ms warm, {first:,.0f} ms first", target)
+            measured = f"{statistics.median(times):.0f} ms warm ({cpu:.0f} ms of CPU), {first:,.0f} ms first"
+            bench.report(f"{name}, {title}", measured, target)
     bench.report(f"largest answer, {title}", f"{largest:,} bytes", "under 8 KB")
 
 
 async def measure_memory(bench):
     calls = [(name, arguments) for name, group in calls_for(*SUBJECTS["Flask"]).items() for arguments in group]
+    # One check of the whole tree to about fifty other calls.
+    calls = calls[:-1] * 7 + calls[-1:]
     mib = []
     async with connect(bench, bench.flask) as client:
-        [server] = [child for child in psutil.Process().children() if "jev-serve" in " ".join(child.cmdline())]
+        server = server_process()
         for number in range(1, SOAK_CALLS + 1):
             name, arguments = calls[number % len(calls)]
             # A new word each time, so that a cache without a bound would show.
