@@ -1,7 +1,7 @@
 """Decisions as text."""
 
 from jevkit.records import Record
-from jevkit.render.answer import coverage_line
+from jevkit.render.coverage import coverage_line
 from jevkit.render.escape import visible
 from jevkit.render.report import Report
 
