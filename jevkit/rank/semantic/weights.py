@@ -1,5 +1,20 @@
 """What each signal counts for in each reading of a query, and in the choice. tools/fit_mix.py writes this file."""
 
-BY_WORDS = {"lexical": 0.93, "meaning": 0.46}
-BY_MEANING = {"meaning": 1.8, "path_meaning": 0.29, "size": 0.26, "test": -1.93, "prose": -1.3}
-STRENGTH = {"base": -5, "words_coverage": 13, "meaning_coverage": 19}
+BY_WORDS = {
+    "lexical": 0.90,
+    "meaning": 0.53,
+}
+BY_MEANING = {
+    "meaning": 1.80,
+    "path_meaning": 0.29,
+    "size": 0.33,
+    "test": -3.23,
+    "prose": -2.47,
+    "data": -1.54,
+    "side_code": -1.50,
+}
+STRENGTH = {
+    "base": -4.45,
+    "words_coverage": 10.61,
+    "meaning_coverage": 9.97,
+}
