@@ -147,6 +147,8 @@ _BY_FILE = {pattern: language.name for language in LANGUAGES.values() for patter
 _NOT_CODE = frozenset(
     "asc configs console css data diff email html jsx markup mime rdf special templates textfmts".split()
 )
+# A syntax tree can take over 2 KB for each of these. Only data has so many, even in megabytes of code.
+_SIGNS, _MOST_SIGNS = b"()[]{}<>,;:.=+-*&|!?", 400_000
 
 
 def language_of(path: str, extensions: dict[str, str] | None = None) -> str:
@@ -221,9 +223,13 @@ def grammar(language: str) -> tree_sitter.Language | None:
     return tree_sitter.Language(getattr(import_module(module), function or "language")())
 
 
+def is_too_dense(source: bytes) -> bool:
+    return len(source) > _MOST_SIGNS and len(source) - len(source.translate(None, _SIGNS)) > _MOST_SIGNS
+
+
 def parse(source: bytes, language: str) -> tree_sitter.Tree | None:
-    """The syntax tree of UTF-8 source, if the language has a grammar."""
-    if (rules := grammar(language)) is None:
+    """The syntax tree of UTF-8 source, if the language has a grammar and the tree would fit in memory."""
+    if is_too_dense(source) or (rules := grammar(language)) is None:
         return None
     import tree_sitter
 

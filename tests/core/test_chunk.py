@@ -214,3 +214,10 @@ def test_a_trace_reaches_no_secret_and_nothing_outside_the_root(repo, tmp_path):
     (tmp_path / "outside.py").write_text("private = 1\n")
     result = repo.write({".env": "A=1\n"}).run("jev-chunk", "--from", "trace", stdin=".env:1\n../outside.py:1\n")
     assert places(result) == [] and "names no line" in result.err
+
+
+def test_a_file_too_dense_for_a_syntax_tree_is_cut_as_plain_text(repo):
+    head = f"int first(void) {{ return {PADDING}; }}\n"
+    repo.write({"small.c": head + "1,2,3,4,\n" * 100, "dense.c": head + "1,2,3,4,\n" * 101_000})
+    assert places(repo.run("jev-chunk", "small.c"))[0] == ("small.c", "first", None)
+    assert set(places(repo.run("jev-chunk", "dense.c"))) == {("dense.c", None, None)}
