@@ -32,7 +32,9 @@ def isolated(tmp_path_factory, monkeypatch):
         if name.startswith(("JEVKIT_", "TYPESAFE_", "XDG_", "GIT_", "GITHUB_", "GH_")) or name.endswith("_API_KEY"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("JEVKIT_RESIDENT_IDLE_SECONDS", RESIDENT_SECONDS)
-    monkeypatch.delenv("NO_COLOR", raising=False)
+    # The flags of `make test` must not reach a make that a test runs.
+    for name in ("NO_COLOR", "MAKEFLAGS"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     return home

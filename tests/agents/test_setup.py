@@ -216,7 +216,8 @@ def test_the_key_is_forwarded_by_name_and_consent_is_not(repo):
     assert entry["args"] == ["--root", str(repo.path)] and "TYPESAFE_API_KEY" in entry["env_vars"]
 
 
-def test_user_scope_without_jev_comes_and_goes(repo, isolated):
+def test_user_scope_without_jev_comes_and_goes(repo, isolated, monkeypatch):
+    monkeypatch.delenv("JEVKIT_RESIDENT_IDLE_SECONDS")
     assert repo.run("jev", "setup", "--client", "all", "--scope", "user", "--no-jev").status == 0
     entry = json.loads((isolated / ".claude.json").read_text())["mcpServers"]["jevkit"]
     assert entry["args"] == ["--mode", "lexical"] and "env" not in entry and snapshot(repo.path) == {}

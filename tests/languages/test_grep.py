@@ -81,6 +81,7 @@ def test_through_the_launcher_grep_gets_the_callers_environment_and_signals(fold
     clone = folder.write({"uv.lock": "", "jevkit/records.py": "", ".venv/prepared": ""}).path
     os.utime(clone / "uv.lock", (0, 0))
     (clone / ".venv/bin").symlink_to(COMMAND.parent)
+    (clone / ".venv/source").symlink_to(clone / "uv.lock")
     for name in ("bin", "links"):
         (clone / name).mkdir()
     (clone / "links/grep").symlink_to(shutil.copy(PROJECT / "bin/launcher", clone / "bin"))

@@ -111,4 +111,6 @@ def _download(source: str, summary: Summary) -> str:
         return str(snapshot_download(name, revision=revision or None, allow_patterns=_PUBLISHED_FILES))
     except (OSError, ValueError, httpx.HTTPError) as error:
         cause = str(error).strip().partition("\n")[0]
-        raise JevError(f"cannot fetch {name}: {cause} (offline, set {MODEL.key} to the absolute path of a copy)") from None
+        raise JevError(
+            f"cannot fetch {name}: {cause} (offline, set {MODEL.key} to the absolute path of a copy)"
+        ) from None
