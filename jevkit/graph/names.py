@@ -61,15 +61,31 @@ class Names:
         self._declared: dict[tuple[str, str, str], list[Symbol]] = {}
 
     def lookup(self, file: File, name: str, position: int, want: str) -> Values:
-        facts, rules, types = file.facts, file.rules, self.resolver.types
+        facts, rules = file.facts, file.rules
         bindings = facts.bindings(name)
         for each in reversed(bindings):
             if each.kind == "narrowed" and each.position <= position < each.until:
                 rebound = (other for other in bindings if other.kind != "narrowed")
                 if not any(each.position < other.position <= position for other in rebound):
                     return self.resolver.type_of(file, each.type)
-        is_deferred, doubt = False, False
-        for scope, index in facts.scopes_around(facts.scope_at(position)):
+        scope = facts.scope_at(position)
+        if (
+            rules.is_dynamic
+            and rules.is_deep
+            and self._is_global(file, scope, (*bindings, *facts.bindings(EVERYTHING)))
+        ):
+            # Every function of the file sees the same thing.
+            return self.resolver.once((file, name, want), self._from_scope, file, name, FILE_SCOPE, _LATER, want)
+        return self._from_scope(file, name, scope, position, want)
+
+    def _is_global(self, file: File, scope: int, bindings: Iterable[Binding]) -> bool:
+        is_top_level = all(each.home == FILE_SCOPE for each in bindings)
+        return is_top_level and any(each.is_callable for each in file.around(scope))
+
+    def _from_scope(self, file: File, name: str, innermost: int, position: int, want: str) -> Values:
+        facts, rules, types = file.facts, file.rules, self.resolver.types
+        bindings, is_deferred, doubt = facts.bindings(name), False, False
+        for scope, index in facts.scopes_around(innermost):
             owner = file.symbol(index) if index != NOWHERE else None
             here = [each for each in bindings if each.home == scope and each.kind not in ("narrowed", "assigned")]
             is_type = owner is not None and (owner.is_class or owner.kind == "extension")
@@ -105,8 +121,9 @@ class Names:
 
     def _bound(self, file: File, name: str, here: list[Binding], position: int, want: str) -> Values:
         """The meaning of the bindings of one scope, at a position."""
-        kinds = (file.symbol(each.definition).kind if each.kind == "definition" else each.kind for each in here)
-        here = suitable(file, zip(kinds, here, strict=True), want)
+        if file.rules.family != "python":
+            kinds = (file.symbol(each.definition).kind if each.kind == "definition" else each.kind for each in here)
+            here = suitable(file, zip(kinds, here, strict=True), want)
         earlier = [each for each in here if each.position <= position]
         if file.rules.family == "python" and not earlier:
             # A comprehension's variable is bound after its use.

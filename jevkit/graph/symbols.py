@@ -89,7 +89,8 @@ def _lent(graph: Graph, holder: str, name: str) -> list[Symbol]:
     classes = [each for each in project.definitions(holder) if each.is_class]
     found = merged(resolver.types.members(Instance(each), name, AS_ANY) for each in classes)
     entry = re.compile(rf"(?:^|/){re.escape(holder)}/(?:src/)?(?:{'|'.join(_FOLDER_FILES)})\.\w+$")
-    packages = project.files(p for p in project.paths if entry.search(f"{project.root}/{p}") and project.is_code(p))
+    paths = [path for path in project.paths if holder in (whole := f"{project.root}/{path}") and entry.search(whole)]
+    packages = project.files(filter(project.is_code, paths))
     found += merged(resolver.names.in_module(file, FILE_SCOPE, name, AS_ANY) for file in packages)
     return [each.symbol for each in found if isinstance(each, Named)]
 
