@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 type Cleaned = tuple[bytes, list[tuple[int, int]]]
 
 # Macros that stand for attributes or for nothing. With no preprocessor, one derails a whole declaration.
+# Runs of them are bounded, or a table of thousands would take quadratic time.
 _MACRO = rb"(?:_*[A-Z][A-Z0-9_]{2,}\b)"
 _ARGUMENTS = rb"(?:[ ]?\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\))"
 _TYPE_AND_NAME = rb"""\s+(?:(?:const|volatile)\s+)?(?!(?:const|else|return|case|new|goto)\b)
@@ -23,14 +24,14 @@ _ATTRIBUTES = rb"""(?mx)
     | \b(?:[A-Z0-9]+_)+(?:CONSTEXPR|CONSTEVAL|INLINE|NODISCARD|NORETURN|EXPLICIT)[A-Z0-9_]*(?=\s+[A-Za-z_~(])
     | (?<=\]\][ ])[A-Z0-9]+_(?:API|EXPORT)\b
     | (?:^[ \t]*|(?<=\binline[ ])|(?<=\bstatic[ ])|(?<=\bconstexpr[ ])|(?<=\bextern[ ]))
-      (?:%(macro)b%(arguments)b?\s+)*%(macro)b%(arguments)b?(?=%(type_and_name)b|\s+template\b)
+      (?:%(macro)b%(arguments)b?\s+){0,4}%(macro)b%(arguments)b?(?=%(type_and_name)b|\s+template\b)
     | (?:(?<=\bclass[ ])|(?<=\bstruct[ ]))(?:%(macro)b%(arguments)b?\s+)+(?=(?!final\b)\w+\s*(?:final\s*)?[:{])
     | (?<=[a-z_\]])\s+(?:[A-Z0-9]+_)*(?:ATTRIBUTE|GUARDED_BY|UNUSED|ACQUIRED_|ALIGNED|PACKED)\w*
       %(arguments)b?(?=\s*[;=,)])
     | (?<=[\w*>][ ])(?:[a-z]+_(?:nonnull|nullable|nullability_unknown)|_Nonnull|_Nullable)\b(?![(.])
     | (?<=[a-z*][ ])[A-Z_]*(?:API|CALL|EXPORT|CALLBACK|INTERNAL|INLINE)(?=[ ]\w+\()
 """ % {b"macro": _MACRO, b"arguments": _ARGUMENTS, b"type_and_name": _TYPE_AND_NAME}
-_AFTER_PARAMETERS = rb"""(?x)\)(?:\s*(?:const|noexcept|override|final|&+))*((?:\s+%b%b?)+)
+_AFTER_PARAMETERS = rb"""(?x)\)(?:\s*(?:const|noexcept|override|final|&+))*((?:\s+%b%b?){1,4})
     (?=\s*(?:[;{=:]|->|override|const))""" % (_MACRO, _ARGUMENTS)
 # A macro around a whole prototype: `EXPORT(int size(List *list)) {`.
 _WRAPPED = rb"(?m)^(%b\()(?:\w++[ *]++)+\w++%b(\))(?=\s*[;{])" % (_MACRO, _ARGUMENTS)
