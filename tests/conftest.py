@@ -32,8 +32,8 @@ def isolated(tmp_path_factory, monkeypatch):
         if name.startswith(("JEVKIT_", "TYPESAFE_", "XDG_", "GIT_", "GITHUB_", "GH_")) or name.endswith("_API_KEY"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("JEVKIT_RESIDENT_IDLE_SECONDS", RESIDENT_SECONDS)
-    # The flags of `make test` must not reach a make that a test runs.
-    for name in ("NO_COLOR", "MAKEFLAGS"):
+    # Neither the flags of `make test`, nor what an earlier test set for its workers, may reach a command.
+    for name in ("NO_COLOR", "MAKEFLAGS", "PYTHONSAFEPATH"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")

@@ -104,7 +104,9 @@ def test_ctrl_c_ends_quietly_and_writes_no_summary(tree, command):
         process.stdin.write(b" " * 2**20)
         process.stdin.flush()
         process.send_signal(signal.SIGINT)
-        out, err = process.communicate(timeout=60)
+        # With its input still open: the signal takes a moment to reach a fork of the resident process.
+        process.wait(timeout=60)
+        out, err = process.communicate()
     assert process.returncode in (130, -signal.SIGINT) and (out, err) == (b"", b"")
 
 
