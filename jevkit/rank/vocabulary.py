@@ -7,13 +7,15 @@ from jevkit.index.terms import stem, terms
 FILLERS = frozenset(
     """a an the and or of to in on at by for from with as into is are was were be been being it its this that these
     those how where what which when why who does do did can could should would will i we you they them their there
-    than then so if but about via such has have had""".split()
+    than then so if but about via such has have had whether whose whom may might must shall me my our us your
+    whenever wherever something someone anything please actually really""".split()
 )
 # These say that code does something, or should, and not what it is about. Some are rare in code, so idf overrates them.
-_VAGUE = """add after all allow also any apply around avoid before behavior behaviour better bug change code correct
-    don during ensure fix functionality handle helper implement improve incorrect instead internals issue logic make
-    management mechanism minor missing more new no not now only perform prevent proper remove some support update use
-    utility work"""
+_VAGUE = """across add after all allow also any apply around avoid before behavior behaviour better bug change code
+    correct decide determine don during each ensure every fix functionality handle happen helper implement improve
+    incorrect instead internals issue logic make management mechanism minor missing more need new no not now only
+    perform prevent proper remove responsible some support thing through unless until update use utility want way
+    without work"""
 # Short forms that are not simply the word's first four letters or more.
 _ABBREVIATIONS = """application:app argument:arg buffer:buf callback:cb column:col command:cmd config:cfg
     configuration:cfg context:ctx count:cnt current:cur database:db decode:dec definition:def delete:del dependency:dep
