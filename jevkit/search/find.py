@@ -80,9 +80,9 @@ def _why_local(mode: str, remote: RemoteOptions, base: str) -> str | None:
 
 def _rank(request: Request, areas: list[Area], wanted: int, summary: Summary) -> list[tuple[Area, Hit]]:
     def spaces(model: Model) -> list[Space]:
-        from jevkit.rank.semantic.space import IndexedSpace
+        from jevkit.rank.semantic.space import indexed_space
 
-        return [IndexedSpace(area.index, model, area.paths) for area in areas]
+        return [indexed_space(area.index, model, area.paths) for area in areas]
 
     words = WordSearch(request.query, [area.index.corpus for area in areas], wanted, request.terms, _paths(areas))
     hits = rank(words, spaces, request.mode, summary)

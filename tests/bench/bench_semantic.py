@@ -7,6 +7,7 @@ import statistics
 import time
 from pathlib import Path
 
+from bench.harness import DIRECT
 from mcp import Client, StdioServerParameters
 
 # No chunk of either tree holds nearly all the words of one of these, so `auto` uses the model.
@@ -51,8 +52,12 @@ def measure_later(bench, env, title, tree):
     times = [bench.median_ms(["jev-search", query], tree, runs=3, env=env) for query in PARAPHRASES]
     measured = f"{statistics.median(times):.0f} ms, {run.mib:.0f} MiB"
     bench.report(f"a search that uses the model, {title}", measured, "400 ms")
+    alone = bench.median_ms(["jev-search", PARAPHRASES[0]], tree, runs=5, env=env | DIRECT)
+    bench.report(f"the same with no resident process, {title}", f"{alone:.0f} ms", "400 ms")
 
     assert search(bench, env, tree, STRONG)[1]["details"]["judge"] == "lexical"
+    for own in (env, None):
+        bench.await_resident(own)
     # In turn, so that both see the same machine.
     pairs = [[bench.run(["jev-search", STRONG], tree, env=own).seconds for own in (env, None)] for _ in range(11)]
     with_model, without = (1000 * statistics.median(column) for column in zip(*pairs, strict=True))
@@ -63,6 +68,7 @@ def measure_later(bench, env, title, tree):
 def measure_edit(bench, env):
     path = bench.django / "django/utils/crypto.py"
     original, times = path.read_bytes(), []
+    bench.await_resident(env)
     try:
         for number in range(5):
             path.write_bytes(original + f"\n\ndef shuffle_deck{number}(cards):\n    return cards[::-1]\n".encode())

@@ -134,6 +134,15 @@ def test_a_worker_makes_the_rest_and_ends(shop, model, isolated, line):
     assert vectors.read_bytes() == made
 
 
+def test_a_process_that_searches_again_sees_edits_and_keeps_to_the_paths(shop, model):
+    def best(*paths):
+        return search(Request(PARAPHRASE, find_scopes(paths, [], str(shop.path))), Summary())[0]["symbol"]
+
+    assert [best(), best(), best(), best("tests"), best()] == [*["delete_file"] * 3, "test_delete_file", "delete_file"]
+    shop.write({"shop/disk.py": "def login():\n    pass\n", "shop/net.py": "def remove_file():\n    pass\n"})
+    assert best() == "remove_file"
+
+
 def test_progress_is_reported(shop, model):
     labels = []
     with progress.listener.set(lambda label, done, total: labels.append(label)):

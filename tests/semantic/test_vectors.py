@@ -53,7 +53,8 @@ def test_rows_are_found_whatever_a_killed_writer_left(tmp_path_factory, groups, 
     added = [number for group in groups for number in group]
     asked, (query,) = [*added, 0, 7, 2**64 - 1], vectors_of([1])
     expected = np.where([number in added for number in asked], vectors_of(asked) @ query, np.nan)
-    np.testing.assert_allclose(Vectors(root, MODEL).cosines(keys(*asked), query), expected, atol=0.02)
+    store = Vectors(root, MODEL)
+    np.testing.assert_allclose(store.cosines(store.find(keys(*asked)), query), expected, atol=0.02)
 
 
 def test_trimming_keeps_what_is_in_use_and_the_newest_of_the_rest(monkeypatch):

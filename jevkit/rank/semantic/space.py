@@ -55,6 +55,14 @@ class Gaps(NamedTuple):
     wholes: list[str]
 
 
+class _Layout(NamedTuple):
+    """The files that have been read. For each kind of text: how many each has, and the row of each text or -1."""
+
+    paths: list[str]
+    counts: Texts[NDArray[np.intp]]
+    rows: Texts[NDArray[np.intp]]
+
+
 class Space:
     def __init__(self, root: str, model: Model, paths: list[str], read: Callable[[str], Chunks | None]) -> None:
         self.root = root
@@ -64,20 +72,24 @@ class Space:
         self.vectors = Vectors(root, model)
         # The fields of a `Texts` of packed keys, for each file that has been read.
         self.keys: dict[str, tuple[bytes, ...]] = {}
+        self._layout: _Layout | None = None
 
     def learn(self, path: str) -> Texts[list[str]]:
         if (chunks := self.read(path)) is None:
             return Texts([], [], [])
         texts = file_texts(path, chunks)
-        self.keys[path] = tuple(map(text_keys, texts))
+        self.keys[path], self._layout = tuple(map(text_keys, texts)), None
         return texts
 
     def save(self) -> None:
         """Keep `keys` for the next search, where the files outlast this one."""
 
     def gaps(self) -> Gaps:
-        paths, keys = self._known()
-        lacking = Texts(*(self._files_lacking(paths, column) for column in keys))
+        paths, counts, rows = self._laid_out()
+        owners = (np.repeat(np.arange(len(paths)), own)[found < 0] for own, found in zip(counts, rows, strict=True))
+        lacking = Texts(*({paths[owner] for owner in set(own.tolist())} for own in owners))
+        if len(paths) == len(self.paths) and not any(lacking):
+            return Gaps([], [], [])
         without_cards = [
             path for path in self.paths if path not in self.keys or path in lacking.cards or path in lacking.name
         ]
@@ -88,15 +100,13 @@ class Space:
             [path for path in self.paths if path in lacking.wholes or (path in source and path not in self.keys)],
         )
 
-    def _known(self) -> tuple[list[str], Texts[Sequence[bytes]]]:
-        paths = [path for path in self.paths if path in self.keys]
-        columns = zip(*map(self.keys.__getitem__, paths), strict=True) if paths else ((), (), ())
-        return paths, Texts(*columns)
-
-    def _files_lacking(self, paths: list[str], column: Sequence[bytes]) -> set[str]:
-        is_missing = self.vectors.find(as_keys(b"".join(column))) < 0
-        owners = np.repeat(np.arange(len(paths)), _counts(column))
-        return {paths[owner] for owner in set(owners[is_missing].tolist())}
+    def _laid_out(self) -> _Layout:
+        if not self._layout:
+            paths = [path for path in self.paths if path in self.keys]
+            columns = list(zip(*map(self.keys.__getitem__, paths), strict=True)) or [(), (), ()]
+            rows = (self.vectors.find(as_keys(b"".join(column))) for column in columns)
+            self._layout = _Layout(paths, Texts(*map(_counts, columns)), Texts(*rows))
+        return self._layout
 
     def fill(self, gaps: Gaps, deadline: float = float("inf"), threads: int | None = None) -> None:
         """Embed what these files lack, until `time.monotonic()` passes the deadline."""
@@ -112,6 +122,7 @@ class Space:
                     saved = now
         finally:
             progress.report("", 0, 0)
+            self._layout = None
             self.save()
             self.vectors.reload()
 
@@ -131,12 +142,12 @@ class Space:
                         yield some, getattr(MOST_TOKENS, field)
 
     def cosines(self, query: Floats) -> Cosines:
-        paths, keys = self._known()
-        name, by_card, by_whole = (self.vectors.cosines(as_keys(b"".join(column)), query) for column in keys)
-        counts, has_wholes = _counts(keys.cards), _counts(keys.wholes) > 0
+        layout = self._laid_out()
+        name, by_card, by_whole = (self.vectors.cosines(rows, query) for rows in layout.rows)
+        counts, has_wholes = layout.counts.cards, layout.counts.wholes > 0
         wholes = np.full_like(by_card, np.nan)
         wholes[np.repeat(has_wholes, counts)] = by_whole
-        return Cosines(paths, counts, has_wholes, name, by_card, wholes)
+        return Cosines(layout.paths, counts, has_wholes, name, by_card, wholes)
 
 
 def _counts(column: Sequence[bytes]) -> NDArray[np.intp]:
@@ -182,6 +193,20 @@ class IndexedSpace(Space):
             return None
         lines = split_lines(decode(data))
         return [(entry.symbol, _text_in(entry, lines)) for entry in self._index.corpus.chunks_of(path)]
+
+
+# A server's last space that lacked nothing, with what it stands for. Nothing changes it, so threads can share it.
+_last_complete: tuple[object, IndexedSpace] | None = None
+
+
+def indexed_space(index: Index, model: Model, paths: list[str] | None) -> IndexedSpace:
+    global _last_complete
+    state = index.root, model, paths, index.manifest.version, index.manifest.paths, index.manifest.hashes
+    if (last := _last_complete) and last[0] == state:
+        return last[1]
+    if not any((space := IndexedSpace(index, model, paths)).gaps()):
+        _last_complete = state, space
+    return space
 
 
 def _wording_version() -> str:

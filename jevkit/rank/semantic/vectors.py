@@ -69,10 +69,10 @@ class Vectors:
             rows[order] = np.where(self._sorted_keys[places] == keys[order], self._order[places], -1)
         return rows
 
-    def cosines(self, keys: Keys, query: Floats) -> Floats:
-        """NaN where a key has no vector. The sums are of whole numbers, so they do not depend on the order of rows."""
+    def cosines(self, rows: NDArray[np.intp], query: Floats) -> Floats:
+        """NaN for the row -1. The sums are of whole numbers, so they do not depend on the order of rows."""
         levels, step = _quantised(query)
-        rows, cosines = self.find(keys), np.full(len(keys), np.nan, np.float32)
+        cosines = np.full(len(rows), np.nan, np.float32)
         known = np.flatnonzero(rows >= 0)
         for start in range(0, len(known), _BLOCK_ROWS):
             block = known[start : start + _BLOCK_ROWS]
