@@ -14,19 +14,19 @@ from jevkit.rank.semantic.model import Model
 from jevkit.rank.semantic.space import Gaps, IndexedSpace, Space, given_space
 from jevkit.records import Summary
 
-# Whoever asked for meaning by name waits for all the source's cards, and then this many times as long as `auto`.
+# Whoever asked for meaning by name waits this many times as long as `auto`, and in any case for the source's cards.
 _PATIENCE = 5
 _NICENESS = 10
 
 
 def supply(spaces: Sequence[Space], summary: Summary, is_asked_for: bool, likeliest: Sequence[str] = ()) -> None:
     """Make vectors for as long as a search may wait, and say what is left. The `likeliest` files come first."""
+    deadline = time.monotonic() + WAIT_SECONDS.get() * (_PATIENCE if is_asked_for else 1)
     gaps = [space.gaps() for space in spaces]
     for space, own in zip(spaces, gaps, strict=True):
         if is_asked_for and own.source_cards:
             # A worker goes from the front, so the two do not make the same ones.
             space.fill(Gaps(own.source_cards[::-1], [], []))
-    deadline = time.monotonic() + WAIT_SECONDS.get() * (_PATIENCE if is_asked_for else 1)
     left = []
     for space, own in zip(spaces, gaps, strict=True):
         if any(own):
