@@ -84,6 +84,7 @@ def test_output_errors_and_exit_codes_are_those_of_a_direct_run(resident):
         "JEVKIT_LIMITS_FILES=0 jev-search session",
         "echo session | jev-search --query-file - -l",
         "bash -c 'jev-search --query-file <(echo session) -l'",
+        "bash -c 'JEVKIT_CONFIG=<(echo) jev-search session -l'",
         "jev-walk | jev-chunk | jev-rank session | jev-pack | jev-score | jev-render",
         "jev-graph who-calls session_expired",
         "echo '{' | jev-check",
@@ -136,6 +137,17 @@ def test_a_confined_caller_that_knows_the_address_is_refused(resident):
     )
     assert resident.repo.run("setpriv", "--no-new-privs", sys.executable, "-c", script).out == "False\n"
     assert "True" in resident.repo.run(sys.executable, "-c", script).out
+
+
+def test_late_traffic_on_the_connection_does_not_end_a_worker(resident):
+    name = resident.start().processes()[0].cmdline()[4]
+    script = (
+        "import os, socket; from jevkit.cli.resident.client import _request\n"
+        f"caller = socket.socket(socket.AF_UNIX); caller.connect('\\0{name}')\n"
+        "source, sink = os.pipe(); os.dup2(source, 0); _request(caller, 'render')\n"
+        "caller.send(b'x'); os.close(sink); print(caller.recv(1))"
+    )
+    assert resident.repo.run(sys.executable, "-c", script).out.endswith("b'\\x02'\n")
 
 
 def test_new_code_is_used_at_once(resident, tmp_path, monkeypatch):

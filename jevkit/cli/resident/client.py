@@ -13,7 +13,7 @@ FAILED = 2
 _START_UP_VARIABLES = ("PYTHON", "LD_", "LANG", "LC_", "TZ", "JEVKIT_RESIDENT_", "ORT_", "OMP_", "CUDA_")
 _RIGHTS = (b"Umask", b"Uid", b"Gid", b"Groups", b"Cap", b"NoNewPrivs", b"Seccomp", b"Cpus_allowed:")
 _NAMESPACES = ("mnt", "net", "pid", "user", "ipc")
-_OWN_FILES = ("/dev/fd/", "/proc/self/")
+_OWN_FILES = ("/dev/fd/", "/proc/self/", "/dev/tty")
 
 
 def surroundings(pid: int) -> bytes:
@@ -59,7 +59,8 @@ def address() -> str | None:
 def hand_over(name: str, command: str) -> None:
     """Let the resident process run the command, and exit as it says. Returns if it has not begun."""
     # Only the three standard streams are passed on, so `<(…)` would name a file that is not there.
-    if any(prefix in argument for argument in sys.argv for prefix in _OWN_FILES):
+    names = (*sys.argv, os.environ.get("JEVKIT_CONFIG", ""))
+    if any(prefix in named for named in names for prefix in _OWN_FILES):
         return
     connection = _socket.socket(_socket.AF_UNIX)
     try:
@@ -74,15 +75,18 @@ def hand_over(name: str, command: str) -> None:
 def _request(connection: _socket.socket, command: str) -> int:
     """The worker's process id, or 0 if the resident process is on its way out."""
     folder = os.open(".", os.O_PATH)
-    descriptors = b"".join(number.to_bytes(4, sys.byteorder) for number in (0, 1, 2, folder))
+    # The end for writing stays open, and unused, for as long as this process lives.
+    lifeline, _ = os.pipe()
+    descriptors = b"".join(number.to_bytes(4, sys.byteorder) for number in (0, 1, 2, folder, lifeline))
     connection.sendmsg([b"\0"], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, descriptors)])
     os.close(folder)
+    os.close(lifeline)
     connection.sendall(marshal.dumps((command, sys.argv, dict(os.environb))))
     return int.from_bytes(connection.recv(4, _socket.MSG_WAITALL))
 
 
 def _wait(connection: _socket.socket, worker: int) -> None:
-    # Any other signal that ends this process closes the connection, which ends the worker.
+    # Any other signal that ends this process closes the lifeline, which ends the worker.
     if _signal.getsignal(_signal.SIGINT) != _signal.SIG_IGN:
         _signal.signal(_signal.SIGINT, lambda number, _: os.kill(worker, number))
     status = b""

@@ -73,7 +73,7 @@ def _run(resident: int, connection: socket.socket) -> NoReturn:
     from jevkit.cli import runner, start
 
     connection.settimeout(_REQUEST_SECONDS)
-    _, (*streams, folder), _, _ = socket.recv_fds(connection, 1, 4)
+    _, (*streams, folder, lifeline), _, _ = socket.recv_fds(connection, 1, 5)
     orders = sys.argv[2:]
     command, sys.argv, environment = marshal.load(connection.makefile("rb"))
     os.fchdir(folder)
@@ -86,9 +86,10 @@ def _run(resident: int, connection: socket.socket) -> NoReturn:
     os.environb.update(environment)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    # When the caller is killed its end closes, and the kernel ends this process with SIGIO.
-    fcntl.fcntl(connection, fcntl.F_SETOWN, os.getpid())
-    fcntl.fcntl(connection, fcntl.F_SETFL, os.O_ASYNC)
+    # When the caller is killed the pipe closes, and the kernel ends this process with SIGIO. The connection would not
+    # do: the signal for the request's arrival can come after the request has been read.
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
     connection.sendall(os.getpid().to_bytes(4))
 
     def report(status: int) -> None:
