@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import tomllib
+from contextlib import suppress
 
 import pytest
 from support import PROJECT, json_lines
@@ -104,9 +105,11 @@ def test_ctrl_c_ends_quietly_and_writes_no_summary(tree, command):
         process.stdin.write(b" " * 2**20)
         process.stdin.flush()
         process.send_signal(signal.SIGINT)
-        # With its input still open: the signal takes a moment to reach a fork of the resident process.
-        process.wait(timeout=60)
-        out, err = process.communicate()
+        # The signal takes a moment to reach a fork of the resident process, and the end of input must not overtake it.
+        # Python itself, if it was between two reads of this one long line, acts on it only once the line ends.
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(timeout=1)
+        out, err = process.communicate(timeout=60)
     assert process.returncode in (130, -signal.SIGINT) and (out, err) == (b"", b"")
 
 
