@@ -8,7 +8,7 @@ import os
 import sys
 from binascii import crc32
 
-FAILED = 2
+FAILED, INTERRUPTED = 2, 130
 # The variables that Python or a library reads once, at start-up. The others are set for each command.
 _START_UP_VARIABLES = ("PYTHON", "LD_", "LANG", "LC_", "TZ", "JEVKIT_RESIDENT_", "ORT_", "OMP_", "CUDA_")
 _RIGHTS = (b"Umask", b"Uid", b"Gid", b"Groups", b"Cap", b"NoNewPrivs", b"Seccomp", b"Cpus_allowed:")
@@ -86,13 +86,21 @@ def _request(connection: _socket.socket, command: str) -> int:
 
 
 def _wait(connection: _socket.socket, worker: int) -> None:
-    # Any other signal that ends this process closes the lifeline, which ends the worker.
+    # The worker may finish before an interrupt reaches it, as when Ctrl-C ends its input first.
+    least_status = 0
+
+    def relay(number: int, _frame: object) -> None:
+        nonlocal least_status
+        least_status = INTERRUPTED
+        os.kill(worker, number)
+
+    # Any other signal that ends this process closes the connection, which ends the worker.
     if _signal.getsignal(_signal.SIGINT) != _signal.SIG_IGN:
-        _signal.signal(_signal.SIGINT, lambda number, _: os.kill(worker, number))
+        _signal.signal(_signal.SIGINT, relay)
     status = b""
     try:
         if not (status := connection.recv(1)):
             os.write(2, os.fsencode(f"{os.path.basename(sys.argv[0])}: killed, perhaps for lack of memory\n"))
     finally:
         # The command has begun, so it must never run a second time.
-        os._exit(status[0] if status else FAILED)
+        os._exit(max(status[0] if status else FAILED, least_status))
