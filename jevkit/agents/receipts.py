@@ -6,6 +6,8 @@ a copy of the user's settings.
 
 import os
 from contextlib import suppress
+from itertools import takewhile
+from operator import eq
 
 import xxhash
 
@@ -65,7 +67,7 @@ class Receipts:
 
 
 def _shared_length(one: str, other: str) -> int:
-    return len(os.path.commonprefix([one, other]))  # noqa: RUF071 (these are texts, not paths)
+    return sum(takewhile(bool, map(eq, one, other, strict=False)))
 
 
 def _hash(text: str) -> str:
