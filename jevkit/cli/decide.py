@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from jevkit.cli.remote import CAPS, PROVIDER, some_remote_options
+from jevkit.cli.remote import CAPS, PROVIDER, model_option, some_remote_options
 from jevkit.cli.runner import Console, Group, run
 from jevkit.config.settings.judge import TIMEOUT
 from jevkit.errors import JevError
@@ -19,7 +19,6 @@ from jevkit.render.escape import visible
 # A script that gets many failures needs only the first few on standard error; each is in its record.
 MOST_NOTICES = 5
 
-model_option = click.option("--model", metavar="ID", help="The model to ask for.  [default: the current one, pinned]")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would be sent, and send nothing.")
 task_argument = click.argument("task")
 context_option = click.option("--context", metavar="TEXT", help="Facts that bear on the task.")

@@ -39,6 +39,7 @@ mode_option: Decorator = click.option(
     help="The judge. auto uses Jev when there is a key and consent; jev fails instead of falling back; "
     "lexical and semantic stay on this machine.",
 )
+model_option = click.option("--model", metavar="ID", help="The model to ask for.  [default: the current one, pinned]")
 
 CONSENT = (click.option("--allow-remote", is_flag=True, help="Consent, for this run, to send code from its root."),)
 PROVIDER = (click.option("--provider", type=click.Choice(list(PROVIDERS)), help="Who runs Jev."),)
@@ -53,7 +54,7 @@ PARTIAL = (
     ),
 )
 SENDING = (
-    click.option("--model", metavar="ID", help="The model to ask for.  [default: the current one, pinned]"),
+    model_option,
     _amount("--deadline", "SECONDS", "Stop waiting for Jev after this long.  [default: 300]"),
     click.option("--no-cache", is_flag=True, help="Neither reuse nor keep Jev's answers."),
     click.option("--record", metavar="FILE", help="Add every answer to FILE, for --replay."),

@@ -11,7 +11,8 @@ import xxhash
 
 from jevkit import progress, syntax
 from jevkit.index.documents import file_key
-from jevkit.index.store import Index, _folder_of
+from jevkit.index.folders import folder_of
+from jevkit.index.store import Index
 from jevkit.parallel import ordered_map
 from jevkit.syntax.facts import Facts, extract
 from jevkit.syntax.languages import has_grammar
@@ -23,7 +24,7 @@ _CHECK_BYTES = 8
 class FactStore:
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._folder = os.path.join(_folder_of(index.root), "facts")
+        self._folder = os.path.join(folder_of(index.root), "facts")
 
     def load(self, path: str, language: str) -> Facts | None:
         try:

@@ -8,6 +8,7 @@ from jevkit.errors import JevError
 from jevkit.graph.edges import Graph, distinct
 from jevkit.graph.project import File, Project, Symbol
 from jevkit.graph.values import AS_ANY, Instance, Named, merged
+from jevkit.index.terms import split_words
 from jevkit.syntax.facts.model import FILE_SCOPE, VARIABLE_KINDS
 from jevkit.tree.roots import Paths
 
@@ -138,10 +139,9 @@ def _near_names(project: Project, spelled: str) -> list[str]:
     name = re.split(_SEPARATORS, spelled)[-1][:100]
     if same := [each.label for each in project.definitions(name) if each.kind != "module"]:
         return get_close_matches(spelled, dict.fromkeys(same), _MOST_SUGGESTIONS, 0)
-    separators = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else 32 for byte in range(256))
     seen: set[bytes] = set()
     for path in filter(project.is_code, project.paths):
-        seen.update(project.text(path).encode(errors="replace").translate(separators).split())
+        seen.update(split_words(project.text(path)))
     alike: dict[str, list[str]] = {}
     for word in sorted(word.decode() for word in seen if abs(len(word) - len(name)) <= 4):
         alike.setdefault(word.casefold(), []).append(word)

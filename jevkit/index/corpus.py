@@ -16,6 +16,7 @@ import tantivy
 from tantivy import Occur, Query
 
 from jevkit.index.documents import ChunkEntry, FileDocuments, file_key
+from jevkit.index.terms import Needles, needles_of
 
 K1, B = 1.2, 0.75  # tantivy's own.
 _WRITER_HEAP_BYTES = 48_000_000
@@ -143,6 +144,15 @@ class Corpus:
         query = Query.term_query(SCHEMA, "chunk_of", file_key(path))
         return sorted(ChunkEntry(*self._entry(address)) for address in self._addresses(query, self._count(query)))
 
+    def chunks_at(self, path: str, numbers: list[int]) -> list[ChunkEntry]:
+        """A file's chunks lie in order unless a segment ended among them, so as a rule only these are read."""
+        query = Query.term_query(SCHEMA, "chunk_of", file_key(path))
+        addresses = sorted(self._addresses(query, self._count(query)), key=lambda address: address.doc)
+        entries = [ChunkEntry(*self._entry(addresses[number])) for number in numbers]
+        if [entry.number for entry in entries] == numbers:
+            return entries
+        return list(map(self.chunks_of(path).__getitem__, numbers))
+
     def chunks_holding(self, term: str, path: str | None = None) -> list[ChunkEntry]:
         query = _term(term)
         if path:
@@ -175,7 +185,7 @@ class Corpus:
             query = Query.boolean_query([(Occur.Must, query), (Occur.Must, Query.const_score_query(inside, 0))])
         # Only the average length now differs, and it moves no score by more than its own ratio.
         drift = average_length / self.average_length
-        needles = [(f" {term} ", weight) for term, weight in weights.items()]
+        needles = needles_of(weights)
         entries = [
             ChunkEntry(*self._entry(address))
             for address in self._propose(query, wanted, per_file, 0.9999 * min(drift, 1 / drift))
@@ -186,7 +196,7 @@ class Corpus:
         within, beyond = _split_by_cap([entry.path for _, entry in matches], per_file)
         return [matches[index] for index in sorted((within + beyond)[:wanted])]
 
-    def bm25(self, entry: ChunkEntry, needles: Iterable[tuple[str, float]]) -> float:
+    def bm25(self, entry: ChunkEntry, needles: Needles) -> float:
         damping = K1 * (1 - B + B * _stored_length(entry.term_count) / self.average_length)
         count = entry.terms.count
         return (K1 + 1) * sum(

@@ -1,11 +1,9 @@
 """The stored index of a root: a cache that every query brings up to date, and that many processes share."""
 
-import fcntl
 import os
-import time
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 import tantivy
@@ -14,6 +12,7 @@ from jevkit.config.folders import cache_folder, private_folder
 from jevkit.config.settings import INDEX_DAYS
 from jevkit.index.corpus import SCHEMA, Corpus
 from jevkit.index.documents import file_key
+from jevkit.index.folders import clear_indexes, folder_of, locked, remove_index
 from jevkit.index.manifest import Manifest, current_version, empty_manifest, stamps_now
 from jevkit.index.terms import terms
 from jevkit.records import Record, Summary
@@ -71,7 +70,7 @@ def with_indexes[T](roots: Sequence[str], summary: Summary, use: Callable[[list[
 
 def open_index(root: str, summary: Summary, rebuild: bool = False) -> Index:
     finish_listing = start_listing(root)
-    folder = _folder_of(root)
+    folder = folder_of(root)
     index = None if rebuild else _load(root, folder)
     # git lists the files while we stat those that we know, which are nearly always the same ones.
     stamps = stamps_now(root, index.manifest.paths) if index else []
@@ -96,14 +95,6 @@ def _is_current(index: Index, listing: Listing, stamps: list[int]) -> bool:
     return stamps == index.manifest.stamps and listing.paths == index.manifest.paths
 
 
-def _indexes_folder() -> str:
-    return os.path.join(cache_folder(), "index")
-
-
-def _folder_of(root: str) -> str:
-    return os.path.join(_indexes_folder(), f"{file_key(root):016x}")
-
-
 def _load(root: str, folder: str) -> Index | None:
     try:
         index = Index(root, tantivy.Index.open(folder))
@@ -116,7 +107,7 @@ def _load(root: str, folder: str) -> Index | None:
 
 def _update(root: str, folder: str, listing: Listing, stamps: list[int], rebuild: bool) -> Index:
     private_folder(cache_folder(), "index")
-    with _locked(folder):
+    with locked(folder):
         # Another process may have done the work, or have been in the middle of it when we first looked.
         index = None if rebuild else _load(root, folder)
         if index and _is_current(index, listing, stamps):
@@ -127,12 +118,12 @@ def _update(root: str, folder: str, listing: Listing, stamps: list[int], rebuild
             except BaseException as error:
                 if not is_damage(error):
                     raise
-        _remove(folder)
+        remove_index(folder)
         os.mkdir(folder, 0o700)
         try:
             index = _refreshed(root, tantivy.Index(SCHEMA, folder), empty_manifest(), listing, stamps)
         except BaseException:
-            _remove(folder)
+            remove_index(folder)
             raise
     clear_indexes(unused_days=INDEX_DAYS.get())
     return index
@@ -145,40 +136,9 @@ def _refreshed(root: str, stored: tantivy.Index, old: Manifest, listing: Listing
     return Index(root, stored)
 
 
-@contextmanager
-def _locked(folder: str, wait: bool = True) -> Iterator[None]:
-    """The lock file stays, so that all processes lock the same one. Its time says when the index was last used."""
-    with open(folder + ".lock", "ab") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
-        try:
-            yield
-        finally:
-            fcntl.flock(lock, fcntl.LOCK_UN)
-
-
-def _remove(folder: str) -> None:
-    if os.path.exists(folder):
-        import shutil
-
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def clear_indexes(unused_days: float | None = None) -> None:
-    """Remove every index, or only those long unused. One that is being written stays."""
-    with suppress(FileNotFoundError), os.scandir(_indexes_folder()) as entries:
-        for folder in [entry.path for entry in entries if entry.is_dir()]:
-            with suppress(OSError):
-                if (
-                    unused_days is None
-                    or time.time() - os.path.getmtime(folder + ".lock") > max(unused_days, 0.01) * 86400
-                ):
-                    with _locked(folder, wait=False):
-                        _remove(folder)
-
-
 def describe_index(root: str) -> Record:
     """The state of a root's index, which is left as it is: `none`, `stale` or `fresh`."""
-    folder = _folder_of(root)
+    folder = folder_of(root)
     if not (index := _load(root, folder)):
         return {"state": "none", "folder": folder, "files": 0, "bytes": 0}
     listing = start_listing(root)()

@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from functools import cache
 from itertools import pairwise
 
 import tantivy
+
+type Needles = list[tuple[str, float]]
 
 _LONGEST_WORD = 80
 _MEMO_WORDS = 150_000
@@ -73,9 +76,19 @@ class _Memo(dict[bytes, str]):
 _spaced_terms = _Memo().__getitem__
 
 
+def split_words(text: str) -> list[bytes]:
+    """The text as UTF-8, cut at every ASCII character that an identifier cannot hold."""
+    return text.encode(errors="replace").translate(_SEPARATORS).split()
+
+
 def spaced_terms(text: str) -> str:
     """The terms in order, each between spaces of its own, so that `.count(" term ")` counts one."""
-    return "".join(map(_spaced_terms, text.encode(errors="replace").translate(_SEPARATORS).split()))
+    return "".join(map(_spaced_terms, split_words(text)))
+
+
+def needles_of(weights: Mapping[str, float]) -> Needles:
+    """Each term as it stands in `spaced_terms`, with its weight."""
+    return [(f" {term} ", weight) for term, weight in weights.items()]
 
 
 def terms(text: str) -> list[str]:

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 
 from jevkit.index.corpus import K1, Corpus
 from jevkit.index.documents import ChunkEntry, path_terms
-from jevkit.index.terms import split_identifier, stem, terms
+from jevkit.index.terms import Needles, needles_of, split_identifier, stem, terms
 from jevkit.index.union import Union
 from jevkit.rank.question import Question
 from jevkit.tree import kinds
 
 type Signals = dict[str, list[float]]
-type Needles = list[tuple[str, float]]
 
 # Such a file goes by the name of its folder.
 _FOLDER_FILES = ("index", "mod", "__init__", "init")
@@ -39,10 +38,6 @@ def measure(question: Question, corpus: Corpus | Union, matches: Sequence[tuple[
 def _scaled(values: list[float]) -> list[float]:
     best = max(values) or 1
     return [value / best for value in values]
-
-
-def _needles(weights: dict[str, float]) -> Needles:
-    return [(f" {term} ", weight) for term, weight in weights.items()]
 
 
 def _held(needles: Needles, text: str) -> float:
@@ -78,7 +73,7 @@ class _Names(dict[str, float]):
 
 
 def _text_signals(question: Question, entries: list[ChunkEntry]) -> Signals:
-    needles, asked = _needles(question.weights), _needles(question.asked)
+    needles, asked = needles_of(question.weights), needles_of(question.asked)
     everything = sum(question.asked.values()) or 1
     pairs = [
         (f" {first}  {second} ", min(question.weights[first], question.weights[second]))
@@ -86,7 +81,7 @@ def _text_signals(question: Question, entries: list[ChunkEntry]) -> Signals:
     ]
     # An identifier's last term is the whole of it.
     whole = [own[-1] for name in sorted(question.identifiers) if (own := terms(name))]
-    identifiers = _needles(dict.fromkeys(whole, 1 / (len(whole) or 1)))
+    identifiers = needles_of(dict.fromkeys(whole, 1 / (len(whole) or 1)))
     return {
         "coverage": [_held(asked, entry.terms) / everything for entry in entries],
         "phrases": [_held(pairs, entry.terms) / everything for entry in entries],
@@ -110,7 +105,7 @@ def _symbol_signals(question: Question, names: _Names, entries: list[ChunkEntry]
 def _file_signals(
     question: Question, names: _Names, corpus: Corpus | Union, scores_in_file: dict[str, dict[int, float]]
 ) -> Signals:
-    needles, paths = _needles(question.weights), list(scores_in_file)
+    needles, paths = needles_of(question.weights), list(scores_in_file)
     titles = [_title(path) for path in paths]
     shares = [names.share_asked(title) for title in titles]
     first = "".join(question.stems[:1])

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from jevkit.index.corpus import Corpus
 from jevkit.index.documents import ChunkEntry
+from jevkit.index.terms import needles_of
 from jevkit.index.union import Union, split_path
 from jevkit.rank.question import Question
 from jevkit.rank.scores import best_hits
@@ -41,9 +42,9 @@ class WordSearch:
     def others(self, chunks: Mapping[str, Sequence[int]]) -> Iterator[tuple[float, ChunkEntry]]:
         """Those of some files' numbered chunks that are no matches yet, scored as matches are."""
         matched = {(entry.path, entry.number) for _, entry in self.matches}
-        needles = [(f" {term} ", weight) for term, weight in self.question.weights.items()]
+        needles = needles_of(self.question.weights)
         for path, numbers in chunks.items():
             if unmatched := [number for number in numbers if (path, number) not in matched]:
                 owner, own_path = split_path(path) if len(self._corpora) > 1 else (0, path)
-                entries = (corpus := self._corpora[owner]).chunks_of(own_path)
-                yield from ((corpus.bm25(entries[n], needles), entries[n]._replace(path=path)) for n in unmatched)
+                entries = (corpus := self._corpora[owner]).chunks_at(own_path, unmatched)
+                yield from ((corpus.bm25(entry, needles), entry._replace(path=path)) for entry in entries)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from jevkit.records import NOTHING_FOUND
+from jevkit.render.plural import counted
 from jevkit.render.report import Report
 
 _JUDGES = {"lexical": "words", "semantic": "words and meaning", "jev": "Jev"}
@@ -47,7 +48,7 @@ def _facts(report: Report, with_reasons: bool) -> Iterator[str]:
     summary = report.summary
     counts, excluded = summary["counts"], summary.get("excluded", {})
     if "files" in counts:
-        files = f"{counts['files']:,.0f} file{'s' * (counts['files'] != 1)}"
+        files = counted(counts["files"], "file")
         reasons = f": {', '.join(sorted(excluded))}" * with_reasons
         yield f"{files} ({total:,} excluded{reasons})" if (total := sum(excluded.values())) else files
     if "judged" in counts:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from jevkit.errors import JevError
 from jevkit.records import FAILED, FOUND, NOTHING_FOUND, Record, Summary
+from jevkit.render.plural import counted
 
 # A finding shares its exit code with a search that found nothing.
 HAS_FINDINGS = NOTHING_FOUND
@@ -51,4 +52,4 @@ def settle(findings: Sequence[Record], summary: Summary) -> None:
         summary.status = HAS_FINDINGS if standing else FOUND
     if findings:
         suppressed = f", and {waived} that the baseline waives" if waived else ""
-        summary.notice(f"{standing} finding{'s' * (standing != 1)}{suppressed}")
+        summary.notice(f"{counted(standing, 'finding')}{suppressed}")

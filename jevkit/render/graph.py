@@ -6,6 +6,7 @@ from jevkit.records import Record
 from jevkit.render.answer import numbered_lines
 from jevkit.render.coverage import coverage_line
 from jevkit.render.escape import visible
+from jevkit.render.plural import counted
 from jevkit.render.report import Report
 
 _TITLES = {
@@ -132,9 +133,9 @@ def _footer(report: Report, fragments: list[Record], kept: list[int]) -> list[st
     hidden = {_result_of(fragment) for at, fragment in enumerate(fragments) if at not in shown}
     total = int(counts.get("results", len(fragments)))
     left_out = total - int(counts.get("shown", total)) + len(hidden)
-    facts = [f"{total:,} result{'s' * (total != 1)}"]
+    facts = [counted(total, "result")]
     if sites := int(counts.get("sites", 0)):
-        facts.append(f"{sites:,} site{'s' * (sites != 1)} ({counts.get('resolved', 0):,.0f} resolved)")
+        facts.append(f"{counted(sites, 'site')} ({counts.get('resolved', 0):,.0f} resolved)")
     facts += [f"{counts['tests']:,.0f} in tests"] if "tests" in counts else []
     facts += [f"{counts['unsettled']:,.0f} unsettled not followed"] if counts.get("unsettled") else []
     lines = [f"{', '.join(facts)}. {coverage_line(report, True)}"]

@@ -5,6 +5,7 @@ from itertools import groupby
 from jevkit.records import Record
 from jevkit.render.coverage import coverage_line
 from jevkit.render.escape import visible
+from jevkit.render.plural import counted
 from jevkit.render.report import Report
 
 # A post is shown only if there is room for its heading and this much of its text.
@@ -35,7 +36,7 @@ def text_lines(report: Report) -> list[str]:
     if left_out := len({fragment["path"] for fragment in fragments[len(blocks) :]}):
         lines += [f"{left_out} more did not fit; raise --budget-bytes, or use --json."]
     if omitted := sum(post[0]["github"].get("comments_omitted", 0) for post in posts):
-        lines += [f"{omitted} more comment{'s' * (omitted > 1)} on GitHub; raise --comments."]
+        lines += [f"{counted(omitted, 'more comment')} on GitHub; raise --comments."]
     return [*lines[1:], coverage]
 
 

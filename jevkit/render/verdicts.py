@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from jevkit.records import Record
 from jevkit.render.answer import numbered_lines
 from jevkit.render.escape import fenced, markdown_text, visible
+from jevkit.render.plural import counted
 from jevkit.render.report import Report
 
 _COLOURS = {"supported": "32", "contradicted": "1;31", "mixed": "1;33", "unresolved": "33"}
@@ -80,7 +81,7 @@ def _quoted(verdict: Record) -> Iterator[str]:
 def _totals(report: Report) -> str:
     counts, summary = Counter(verdict["verdict"] for verdict in report.of("verdict")), report.summary
     totals = ", ".join(f"{count} {label}" for label, count in counts.most_common())
-    sentence = f"{counts.total()} claim{'s' * (counts.total() != 1)}: {totals}."
+    sentence = f"{counted(counts.total(), 'claim')}: {totals}."
     if (unchecked := summary["counts"].get("unchecked")) is not None:
-        sentence += f" {unchecked:.0f} sentence{'s' * (unchecked != 1)} left unchecked."
+        sentence += f" {counted(unchecked, 'sentence')} left unchecked."
     return sentence + ("" if summary["complete"] else f" PARTIAL ({', '.join(map(str, summary['stops']))}).")

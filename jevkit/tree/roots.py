@@ -41,6 +41,10 @@ def find_root(path: str = ".", base: str = ".") -> str:
     return nearest or (here if is_within(folder, here) and not is_too_wide(here) else folder)
 
 
+def has_stored_consent(root: str, recipient: str) -> bool:
+    return any(is_within(root, granted) for granted in consented_roots(recipient))
+
+
 def is_too_wide(root: str) -> bool:
     return root in ("/", os.path.realpath(os.path.expanduser("~")))
 

@@ -6,13 +6,14 @@ from contextlib import suppress
 
 import click
 
-from jevkit.cli.manage.table import Row, counted, json_option, show, size
+from jevkit.cli.manage.table import Row, json_option, show, size
 from jevkit.cli.runner import Console, command
 from jevkit.config.folders import cache_folder
 from jevkit.errors import JevError
 from jevkit.judge.cache import FOLDER as SCORES
 from jevkit.judge.cache import count_answers
 from jevkit.records import Record
+from jevkit.render.plural import counted
 
 # By the folder that each has in the cache.
 CACHES = {
@@ -79,7 +80,7 @@ def _bytes_under(folder: str) -> int:
 
 def _clear(name: str) -> None:
     if name == "index":
-        from jevkit.index.store import clear_indexes
+        from jevkit.index.folders import clear_indexes
 
         clear_indexes()
     else:

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from jevkit import __version__
 from jevkit.cli.manage.cache import cache_rows, describe_caches
-from jevkit.cli.manage.table import Row, counted, json_option, show, size
+from jevkit.cli.manage.table import Row, json_option, show, size
 from jevkit.cli.remote import PROVIDER
 from jevkit.cli.runner import Console, command
-from jevkit.config.consent import consented_roots
 from jevkit.config.folders import cache_folder
 from jevkit.config.private import path_of
 from jevkit.config.store import all_settings, settings_path
@@ -17,8 +16,9 @@ from jevkit.judge.cache import lifetime
 from jevkit.judge.options import RemoteOptions, why_local
 from jevkit.rank.semantic.model import installed_model, model_name
 from jevkit.records import Record
+from jevkit.render.plural import counted
 from jevkit.syntax.levels import languages_by_level
-from jevkit.tree.roots import find_root, is_within
+from jevkit.tree.roots import find_root, has_stored_consent
 
 _LIMITS = ("remote.max_", "remote.deadline", "remote.connections", "limits.")
 _NAMED_LANGUAGES = 30
@@ -38,7 +38,7 @@ def doctor(console: Console, provider: str | None, as_json: bool) -> None:
 
 def _facts(remote: RemoteOptions) -> Record:
     root, endpoint = find_root(), remote.endpoint()
-    is_stored = any(is_within(root, granted) for granted in consented_roots(endpoint.recipient))
+    is_stored = has_stored_consent(root, endpoint.recipient)
     return {
         "version": __version__,
         "python": platform.python_version(),

@@ -16,7 +16,7 @@ from jevkit.config.settings import judge as settings
 from jevkit.errors import JevError
 from jevkit.judge.providers import Provider, checked_key, checked_url, find_endpoint, find_provider
 from jevkit.render.escape import visible
-from jevkit.tree.roots import find_root, is_too_wide, is_within, work_tree
+from jevkit.tree.roots import find_root, has_stored_consent, is_too_wide, is_within, work_tree
 from jevkit.tree.text import decode
 
 _LONGEST_KEY = 16_384
@@ -144,7 +144,7 @@ def _ask_consent(console: Console, root: str, provider: str | None, agreed: bool
     with suppress(OSError), open(path := os.path.join(root, ".jevignore"), "x", encoding="utf-8") as file:
         file.write(_IGNORE_TEMPLATE)
         _say(console, f"Wrote {path}, for files that must not be searched or sent.")
-    has_consent = any(is_within(root, granted) for granted in consented_roots(endpoint.recipient))
+    has_consent = has_stored_consent(root, endpoint.recipient)
     if not has_consent and not agreed and _is_interactive():
         question = f"Allow sending source excerpts from {root} to {endpoint.title}?"
         agreed = click.confirm(visible(question, single_line=True), default=False, err=True)

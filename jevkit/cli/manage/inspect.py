@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from jevkit.cli.manage.table import Row, counted, json_option, show, size
+from jevkit.cli.manage.table import Row, json_option, show, size
 from jevkit.cli.remote import CAPS, PROVIDER, some_remote_options
 from jevkit.cli.runner import Console, command
 from jevkit.judge.caps import dollars
 from jevkit.judge.options import RemoteOptions, why_local
 from jevkit.judge.survey import survey
 from jevkit.records import Record
+from jevkit.render.plural import counted
 from jevkit.search.find import SHORTLIST
 from jevkit.sources.files import file_fragments
 from jevkit.tree.roots import Paths, find_root

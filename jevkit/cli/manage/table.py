@@ -21,9 +21,5 @@ def show(console: Console, facts: Record, rows: Iterable[Row], as_json: bool) ->
         console.write("".join(f"{label:<11} {visible(text, single_line=True)}\n" for label, text in rows))
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def size(number: int) -> str:
     return f"{number / 2**20:,.1f} MiB" if number >= 2**20 else f"{number / 2**10:,.0f} KiB"
