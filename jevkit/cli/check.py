@@ -41,7 +41,12 @@ from jevkit.records import FOUND, NOTHING_FOUND, Record, read_records
     help="Read claim requests, or a report.",
 )
 @click.option("--claim", "claims", multiple=True, metavar="TEXT", help="Check TEXT against the fragments in the input.")
-@click.option("--find", is_flag=True, help="Look for evidence in the tree. With --claim, standard input is not read.")
+@click.option(
+    "--find",
+    is_flag=True,
+    help="Look for evidence in the tree, also for a report's sentences that cite no file. "
+    "With --claim, standard input is not read.",
+)
 @click.option("--base", "since", metavar="REV", help="Assertions about the change compare with the merge base of REV.")
 @click.option(
     "--fail-on",
@@ -94,6 +99,8 @@ def check(
         checker.add(_request(claims, [] if find and not files else _fragments(console, files)))
     else:
         for path, stream in _streams(console, files, "claim requests"):
+            if path.endswith((".md", ".markdown")):
+                raise JevError(f"{path}: to check a report, add --from markdown")
             for line, request in read_requests(stream, _prefix(path)):
                 checker.add(request, {"path": path, "line": line} if path else None)
     output.show(checker.finish())

@@ -149,7 +149,9 @@ def _invoke(command: click.Command, console: Console) -> None:
         error.show()
         console.summary.worsen(FAILED)
     except click.ClickException as error:
-        console.summary.fail(f"{error.format_message()} See {console.name} --help.")
+        used = error.ctx if isinstance(error, click.UsageError) else None
+        advice = f"See {used.command_path if used else console.name} --help."
+        console.summary.fail(f"{error.format_message()} {advice}")
     except JevError as error:
         console.summary.fail(str(error))
     except BrokenPipeError, click.Abort:

@@ -197,6 +197,10 @@ class Project:
             self._unparsed.pop(path, None)
         return [self._files[path] for path in paths if path in self._files]
 
+    def flaws(self) -> dict[str, str]:
+        """Those of the files whose facts were used."""
+        return {path: flaw for path, flaw in sorted(self.index.manifest.flaws.items()) if path in self._files}
+
     def _holds(self, path: str, word: str) -> bool:
         if (text := self._unparsed.get(path)) is None:
             text = self._unparsed[path] = self.text(path)

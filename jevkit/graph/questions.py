@@ -14,6 +14,7 @@ from jevkit.graph.walks import Walker, identity
 from jevkit.index.store import Index, with_indexes
 from jevkit.records import NOTHING_FOUND, Record, Summary
 from jevkit.tree.roots import Paths
+from jevkit.tree.walk import note_flaws
 
 QUESTIONS = ("who-calls", "callees", "find-usages", "overrides", "brief", "impact", "path", "search-symbols")
 KINDS = tuple(
@@ -72,6 +73,7 @@ class _Answer:
                 totals[result.of[0]] += 1
         asked = [self.fragments.place(subject) | {"results": total} for subject, total in totals.items()]
         summary.details["graph"] = {"question": question.name, "code": question.code, "subjects": asked}
+        note_flaws(summary, {self.paths.shown(path): flaw for path, flaw in self.project.flaws().items()})
         if len(shown) < len(results):
             summary.stop("truncated")
         if not results:

@@ -33,13 +33,14 @@ class Manifest(NamedTuple):
     term_counts: list[int]
     # By path: the reason and detail of each exclusion.
     skips: dict[str, tuple[str, str]]
-    damaged: list[str]
+    # By path: the `flaw_in` each file that has one.
+    flaws: dict[str, str]
     # Files replaced since the last rebuild.
     churn: int = 0
 
 
 def empty_manifest() -> Manifest:
-    return Manifest(current_version(), [], [], [], [], {}, [])
+    return Manifest(current_version(), [], [], [], [], {}, {})
 
 
 def current_version() -> str:

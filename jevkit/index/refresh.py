@@ -15,7 +15,7 @@ from jevkit.parallel import ordered_map
 from jevkit.syntax.chunks import chunk_text
 from jevkit.syntax.languages import language_of
 from jevkit.tree.exclusions import RULE_FILES, check_content
-from jevkit.tree.text import Skipped, content_hash, decode, is_damaged, read_bytes
+from jevkit.tree.text import Skipped, content_hash, decode, flaw_in, read_bytes
 from jevkit.tree.walk import listed_rules
 
 
@@ -32,7 +32,7 @@ class _Reading(NamedTuple):
     # None when the content is as indexed, or is skipped.
     documents: FileDocuments | None = None
     skip: tuple[str, str] | None = None
-    damaged: bool = False
+    flaw: str = ""
 
 
 def refresh(index: tantivy.Index, root: str, old: Manifest, paths: list[str], stamps: list[int]) -> None:
@@ -44,7 +44,7 @@ def refresh(index: tantivy.Index, root: str, old: Manifest, paths: list[str], st
     gone = [path for path in old.paths if path not in stamp_of]
     if any(path.endswith(RULE_FILES) for path in (*changed, *gone)):
         changed = paths
-    skips, damaged, churn = dict(old.skips), set(old.damaged), old.churn
+    skips, flaws, churn = dict(old.skips), dict(old.flaws), old.churn
     with writing(index) as writer:
         for reading in progress.track(_read_files(root, paths, changed, hashes), "Indexing", len(changed)):
             path = reading.path
@@ -58,13 +58,13 @@ def refresh(index: tantivy.Index, root: str, old: Manifest, paths: list[str], st
             skips.pop(path, None)
             if reading.skip:
                 skips[path] = reading.skip
-            (damaged.add if reading.damaged else damaged.discard)(path)
+            flaws[path] = reading.flaw
             if not reading.settled:
                 stamp_of[path] = UNSETTLED
         for path in gone:
             writer.remove(path)
             skips.pop(path, None)
-            damaged.discard(path)
+            flaws.pop(path, None)
         manifest = Manifest(
             old.version,
             paths,
@@ -72,7 +72,7 @@ def refresh(index: tantivy.Index, root: str, old: Manifest, paths: list[str], st
             [hashes[path] for path in paths],
             [term_counts.get(path, 0) for path in paths],
             skips,
-            sorted(damaged),
+            {path: flaw for path, flaw in flaws.items() if flaw},
             churn + len(gone),
         )
         writer.set_manifest(sum(manifest.term_counts), tuple(manifest))
@@ -98,4 +98,4 @@ def _read(root: str, limit: int, extensions: dict[str, str], job: _Job) -> _Read
     text, digest, documents = decode(data), content_hash(data), None
     if digest != job.indexed_hash:
         documents = file_documents(job.path, chunk_text(text, language_of(job.path, extensions)))
-    return _Reading(job.path, settled, digest, documents, damaged=is_damaged(data, text))
+    return _Reading(job.path, settled, digest, documents, flaw=flaw_in(data, text))

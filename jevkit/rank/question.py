@@ -36,7 +36,9 @@ def check_query(text: str) -> None:
 
 class Question:
     def __init__(self, text: str, corpus: Corpus | Union, extra_terms: Sequence[str] = ()) -> None:
-        words = [word for written in _WORD.findall(" ".join([text, *extra_terms])) if (word := written.strip(".:?!-*"))]
+        # An argument can hold bytes that are not UTF-8, which tantivy refuses.
+        whole = " ".join([text, *extra_terms]).encode(errors="replace").decode()
+        words = [word for written in _WORD.findall(whole) if (word := written.strip(".:?!-*"))]
         content = [word for word in words if word.lower() not in FILLERS] or words
         # "Where is reverse defined?" asks the same as "reverse".
         named = [word for word in content if word.lower() not in _ABOUT_A_NAME]

@@ -11,7 +11,7 @@ from jevkit.syntax.chunks import Chunk, chunk_text
 from jevkit.syntax.languages import language_of
 from jevkit.tree.exclusions import check_content, parse_ignore_rules
 from jevkit.tree.text import Skipped, content_hash, decode, read_bytes, split_lines
-from jevkit.tree.walk import Scope, note_damage, note_skip, note_unlisted
+from jevkit.tree.walk import Scope, note_flaws, note_skip, note_unlisted
 
 type PathFilter = Callable[[str], bool]
 
@@ -42,7 +42,7 @@ class Area:
         self.index = index
         self._keep = keep
         # None for the whole root, which needs no list.
-        self.paths = None if "" in scope.parts and not keep else list(filter(self.covers, index.files))
+        self.paths = None if scope.is_whole and not keep else list(filter(self.covers, index.files))
         self._sources: dict[str, tuple[list[str], list[Chunk] | None]] = {}
 
     def covers(self, path: str) -> bool:
@@ -59,10 +59,10 @@ class Area:
                     note_skip(summary, shown(path), Skipped(reason, detail), named)
                 else:
                     summary.excluded[reason] += 1
-        # Bad bytes matter to this reader only in a file that is shown, or as the reason why a word was not found.
+        # A flaw matters to this reader only in a file that is shown, or as the reason why a word was not found.
         is_poor = summary.status == NOTHING_FOUND or summary.details.get("match") == "weak"
-        damaged = filter(self.covers if is_poor else self._sources.__contains__, manifest.damaged)
-        note_damage(summary, list(map(shown, damaged)))
+        flawed = filter(self.covers if is_poor else self._sources.__contains__, sorted(manifest.flaws))
+        note_flaws(summary, {shown(path): manifest.flaws[path] for path in flawed})
         note_unlisted(self.scope, manifest.paths, summary)
 
     def fragment(self, entry: ChunkEntry) -> Record | None:

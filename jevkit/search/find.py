@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from jevkit.errors import JevError
 from jevkit.index.store import Index, with_indexes
+from jevkit.index.terms import terms
 from jevkit.index.union import join_path, split_path
 from jevkit.judge.options import RemoteOptions, why_local
 from jevkit.rank.question import check_query
@@ -54,6 +55,8 @@ def search(request: Request, summary: Summary) -> list[Record]:
         return areas, _fragments(request, _rank(request, areas, wanted, summary))
 
     areas, fragments = with_indexes(remote.roots, summary, rank_locally)
+    if not fragments and not terms(request.query):
+        summary.notice("the query has no word that is indexed; for punctuation or a single letter, use grep")
     for area in areas:
         area.note_coverage(summary)
     if why:

@@ -18,8 +18,8 @@ from jevkit.sources.unjudged import check_secret, has_nul, note_unjudged, passes
 from jevkit.tree.exclusions import IGNORE_FILES, IgnoreFiles
 from jevkit.tree.git import git
 from jevkit.tree.roots import Paths, work_tree
-from jevkit.tree.text import Skipped, decode, is_damaged, read_bytes
-from jevkit.tree.walk import Scope, note_damage
+from jevkit.tree.text import Skipped, decode, flaw_in, is_damaged, read_bytes
+from jevkit.tree.walk import Scope, note_flaws
 
 _LFS_POINTER = b"version https://git-lfs"
 
@@ -33,7 +33,7 @@ def changed_files(rev: str, paths: Sequence[str], summary: Summary, base: str = 
     summary.details["merge_base"] = revision.commit
     change = _Change(revision, _scope(revision, paths, base), summary)
     edits = list(change.edits("", revision.commit))
-    note_damage(summary, change.damaged)
+    note_flaws(summary, change.flaws)
     summary.count("files", len(edits))
     return change.scope.paths, edits
 
@@ -75,7 +75,7 @@ class _IgnoreFilesAtBase(IgnoreFiles):
 class _Change:
     def __init__(self, revision: Revision, scope: Scope, summary: Summary) -> None:
         self.scope = scope
-        self.damaged: list[str] = []
+        self.flaws: dict[str, str] = {}
         self._revision = revision
         self._summary = summary
         self._rules = _IgnoreFilesAtBase(revision, IGNORE_FILES)
@@ -142,12 +142,12 @@ class _Change:
             return None
         _check_judgeable(path, sides, is_whole)
         old_text, new_text = None if old is None or has_nul(old) else decode(old), None if new is None else decode(new)
-        has_bad_bytes = is_damaged(sides[-1], new_text or old_text or "")
+        latest = sides[-1], new_text or old_text or ""
         if has_same_mode and old_text == new_text:
-            if has_bad_bytes:
+            if is_damaged(*latest):
                 raise Skipped("undecodable", "only bytes that are not valid UTF-8 differ")
             return None
-        self.damaged += [self.scope.paths.shown(path)] * has_bad_bytes
+        self.flaws[self.scope.paths.shown(path)] = flaw_in(*latest)
         return Edit(entry, old_text, new_text)
 
     def _is_unchanged(self, entry: Touched) -> bool:

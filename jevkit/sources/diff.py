@@ -12,15 +12,15 @@ from jevkit.sources.unified import ADDED, NO_FILE, REMOVED, FilePatch, read_patc
 from jevkit.sources.unjudged import check_secret, note_unjudged, passes_for_text
 from jevkit.tree.exclusions import HEAD_BYTES, IGNORE_FILES, IgnoreFiles
 from jevkit.tree.roots import Paths, find_root, is_within
-from jevkit.tree.text import Skipped, decode, is_damaged, read_bytes, split_lines
-from jevkit.tree.walk import Sources, note_damage
+from jevkit.tree.text import Skipped, decode, flaw_in, read_bytes, split_lines
+from jevkit.tree.walk import Sources, note_flaws
 
 
 def diff_fragments(stream: BinaryIO, summary: Summary, base: str = ".") -> Iterator[Record]:
     text = decode(data := read_all(stream, summary))
     if "\r" in text and "\n" not in text:
         raise JevError("the diff's lines end with CR alone; save it with LF or CRLF")
-    note_damage(summary, ["the diff"] * is_damaged(data, text))
+    note_flaws(summary, {"the diff": flaw_in(data, text)})
     patches = list(read_patches(text))
     if not patches and text.strip():
         hint = "; it is coloured, so add --no-color" if "\x1b[" in text else ""

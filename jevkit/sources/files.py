@@ -11,8 +11,8 @@ from jevkit.records import Record, Summary, fragment
 from jevkit.syntax.chunks import Chunk, chunk_text
 from jevkit.syntax.languages import TEXT, is_language, language_of
 from jevkit.tree.exclusions import check_named
-from jevkit.tree.text import Skipped, decode, is_damaged, read_bytes
-from jevkit.tree.walk import Scope, note_damage, note_skip, walk
+from jevkit.tree.text import Skipped, decode, flaw_in, read_bytes
+from jevkit.tree.walk import Scope, note_flaws, note_skip, walk
 
 
 def walk_records(scopes: Sequence[Scope], summary: Summary) -> Iterator[Record]:
@@ -65,33 +65,34 @@ def read_named(path: str, base: str = ".") -> bytes:
 
 def chunk_files(records: Iterable[Record], summary: Summary, base: str = ".") -> Iterator[Record]:
     """Replace each file record with its fragments, which inherit any fields that were added to it."""
-    damaged = []
+    flaws = {}
     summary.count("fragments", 0)
-    for record, outcome, has_bad_bytes in ordered_map(partial(_chunk_file, base), records):
+    for record, outcome, flaw in ordered_map(partial(_chunk_file, base), records):
         if not isinstance(outcome, Skipped):
             summary.count("fragments", len(outcome) if record["kind"] == "file" else 0)
-            damaged += [record["path"]] if has_bad_bytes else []
+            if flaw:
+                flaws[record["path"]] = flaw
             yield from outcome
         elif outcome.reason == "missing":
             summary.fail(f"{record['path']}: {outcome.detail}")
         else:
             note_skip(summary, record["path"], outcome, named=True)
-    note_damage(summary, damaged)
+    note_flaws(summary, flaws)
 
 
-def _chunk_file(base: str, record: Record) -> tuple[Record, list[Record] | Skipped, bool]:
+def _chunk_file(base: str, record: Record) -> tuple[Record, list[Record] | Skipped, str]:
     if record["kind"] != "file":
-        return record, [record], False
+        return record, [record], ""
     try:
         text = decode(data := read_named(record["path"], base))
     except Skipped as skipped:
-        return record, skipped, False
+        return record, skipped, ""
     added = {name: value for name, value in record.items() if name not in ("kind", "path", "size", "language")}
     fragments = file_fragments(record["path"], text, record.get("language"))
     return (
         record,
         [fragment | added | fragment for fragment in fragments] if added else fragments,
-        is_damaged(data, text),
+        flaw_in(data, text),
     )
 
 

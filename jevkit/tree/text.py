@@ -34,6 +34,15 @@ def is_damaged(data: bytes, text: str) -> bool:
     return "\ufffd" in text and text.count("\ufffd") > data.count("\ufffd".encode())
 
 
+def flaw_in(data: bytes, text: str) -> str:
+    """Why a file may not be read as its author meant, or ""."""
+    if is_damaged(data, text):
+        return "not valid UTF-8; searched with the bad bytes replaced"
+    if "\r" in text and text.count("\r") > text.count("\n"):
+        return "its lines end with CR alone, so they are read as one; save it with LF or CRLF"
+    return ""
+
+
 def content_hash(data: bytes) -> str:
     return xxhash.xxh3_64_hexdigest(data)
 

@@ -1,7 +1,7 @@
 """The files that are searched, and the reason for each that is not."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from jevkit.config.settings import FILE_BYTES
@@ -18,9 +18,16 @@ class Scope(NamedTuple):
 
     paths: Paths
     parts: tuple[str, ...]
+    # What the scopes of roots inside this one cover.
+    ceded: tuple[str, ...] = ()
+
+    @property
+    def is_whole(self) -> bool:
+        return "" in self.parts and not self.ceded
 
     def holds(self, path: str) -> bool:
-        return any(not part or is_within(path, part) for part in self.parts)
+        is_asked = any(not part or is_within(path, part) for part in self.parts)
+        return is_asked and not (self.ceded and any(is_within(path, part) for part in self.ceded))
 
 
 def find_scopes(named: Sequence[str], roots: Sequence[str] = (), base: str = ".") -> list[Scope]:
@@ -37,9 +44,15 @@ def find_scopes(named: Sequence[str], roots: Sequence[str] = (), base: str = "."
     parts: dict[str, list[str]] = {}
     for path in named or given or ["."]:
         real = os.path.realpath(os.path.join(base, path))
-        root = next((root for root in given if is_within(real, root)), given[0]) if given else find_root(path, base)
+        around = (root for root in given if is_within(real, root))
+        root = max(around, key=len, default=given[0]) if given else find_root(path, base)
         parts.setdefault(root, []).append(Paths(root, base).under_root(path))
-    return [Scope(Paths(root, base), tuple(inside)) for root, inside in parts.items()]
+    return [Scope(Paths(root, base), tuple(inside), _covered_below(root, parts)) for root, inside in parts.items()]
+
+
+def _covered_below(root: str, parts: Mapping[str, Sequence[str]]) -> tuple[str, ...]:
+    inner_roots = [other for other in parts if other != root and is_within(other, root)]
+    return tuple(os.path.relpath(os.path.join(inner, part), root) for inner in inner_roots for part in parts[inner])
 
 
 def listed_rules(root: str, listed: Sequence[str]) -> Rules:
@@ -55,10 +68,11 @@ def note_skip(summary: Summary, path: str, skipped: Skipped, named: bool = False
         summary.notice(f"{path}: skipped, {skipped.detail}")
 
 
-def note_damage(summary: Summary, paths: Sequence[str]) -> None:
-    if paths:
-        more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
-        summary.notice(f"{paths[0]}{more}: not valid UTF-8; searched with the bad bytes replaced")
+def note_flaws(summary: Summary, flaws: Mapping[str, str]) -> None:
+    """One notice for each flaw among those given by path."""
+    for flaw in dict.fromkeys(filter(None, flaws.values())):
+        first, *others = (path for path in flaws if flaws[path] == flaw)
+        summary.notice(f"{first}{f' and {len(others)} more' if others else ''}: {flaw}")
 
 
 def walk(scopes: Sequence[Scope], summary: Summary) -> Iterator[tuple[str, int | Skipped]]:

@@ -62,6 +62,11 @@ def test_the_command_says_where_and_how_much_it_checked(project):
     assert (result.status, result.summary["counts"]["unchecked"]) == (1, 2)
 
 
+def test_a_report_given_as_requests_names_the_option(project):
+    result = project.write({"report.md": "See src/auth.py:1.\n"}).run("jev-check", "report.md")
+    assert result.status == 2 and "add --from markdown" in result.err
+
+
 PIECES = [
     "`",
     "```",

@@ -154,6 +154,18 @@ def test_a_root_inside_another_repeats_no_result(shop):
     assert sorted(found["id"] for found in nested.fragments) == sorted(
         found["id"] for found in search(shop, "retry").fragments
     )
+    assert nested.summary["counts"]["files"] == search(shop, "retry").summary["counts"]["files"]
+
+
+def test_an_ignored_root_inside_another_is_searched(repo):
+    repo.write({".gitignore": "out/\n", "out/a.py": "teapot = 1\n"})
+    assert paths(search(repo, "teapot", "--root", ".", "--root", "out")) == {"out/a.py"}
+
+
+def test_a_nested_clone_that_is_also_named_is_walked_once(repo):
+    Repo(repo.path / "lib").write({"a.py": "a = 1\n", "b.py": "b = 1\n"}).git("init", "-q")
+    for named in ("lib", "lib/a.py"):
+        assert sorted(file["path"] for file in repo.run("jev-walk", ".", named).of("file")) == ["lib/a.py", "lib/b.py"]
 
 
 def test_terms_find_what_the_query_misses(shop):
@@ -225,3 +237,20 @@ def test_an_extension_can_be_mapped_to_a_language_after_indexing(repo):
     assert "symbol" not in search(repo, "teapot").fragments[0]
     mapped = search(repo, "teapot", "--lang", "python", env={"JEVKIT_LANGUAGES_EXTENSIONS": "pyish=python"})
     assert mapped.fragments[0]["symbol"] == "teapot"
+
+
+def test_lines_that_end_with_cr_alone_get_a_notice_until_they_are_mended(repo):
+    repo.write({"mac.py": b"def teapot():\r    pass\r"})
+    assert "mac.py: its lines end with CR alone" in search(repo, "teapot").err
+    assert "mac.py: its lines end with CR alone" in repo.run("jev-chunk", ".").err
+    assert not search(repo.write({"mac.py": b"def teapot():\r\n    pass\r\n"}), "teapot").err
+
+
+def test_a_query_with_bytes_that_are_not_utf8_is_searched(shop):
+    assert "shop/retry.py" in paths(search(shop, "retry_with_backoff caf\udce9_x"))
+
+
+@pytest.mark.parametrize("query", ["=>", "???", "😀"])
+def test_a_query_with_no_word_says_so(shop, query):
+    result = search(shop, query)
+    assert result.status == 1 and "no word" in result.err

@@ -177,6 +177,16 @@ def test_path_is_a_shortest_chain(shop):
     assert symbols(graph(shop, "path", "--from", "total", "--to", "Cache.load", "--json")) == ["total", "Cache.load"]
 
 
+def test_a_mistake_points_at_the_help_of_the_subcommand(shop):
+    assert "See jev-graph path --help." in graph(shop, "path", "main", "total").err
+
+
+def test_a_file_whose_lines_end_with_cr_alone_gets_a_notice_when_it_matters(repo):
+    repo.write({"mac.py": b"def brew():\r    boil()\r", "kettle.py": "def boil(): ...\ndef pour(): ...\n"})
+    assert "mac.py: its lines end with CR alone" in graph(repo, "who-calls", "boil").err
+    assert "mac.py" not in graph(repo, "who-calls", "pour").err
+
+
 def test_path_says_when_there_is_none(shop):
     result = graph(shop, "path", "--from", "test_checkout", "--to", "store.decode", "--depth", "3")
     assert result.status == 1 and "no chain of up to 3 calls" in result.err
