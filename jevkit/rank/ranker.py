@@ -44,7 +44,7 @@ def rank(words: WordSearch, spaces: Spaces, mode: str, summary: Summary) -> list
 
 def _model_for(mode: str, words: WordSearch, summary: Summary) -> Model | None:
     if mode == "semantic":
-        return installed_model() or fetch_model(summary)
+        return installed_model() or fetch_model(summary, replace=False)
     return None if mode == "lexical" or words_suffice(words) else installed_model()
 
 

@@ -74,6 +74,11 @@ def test_both_graphs_compute_what_the_checkpoint_does(published, config, pooling
         assert cosine(floats.run(None, {"tokens": [tokens]})[0][0], expected) > 0.999
 
 
+def test_a_search_keeps_the_model_that_another_stored_meanwhile(model, published):
+    publish(published, random_weights(1))
+    assert fetch_model(Summary(), replace=False) == model != fetch_model(Summary())
+
+
 def test_a_vector_does_not_depend_on_the_other_texts(published):
     publish(published, random_weights())
     encoder = Encoder(fetch_model(Summary()), ())

@@ -48,7 +48,7 @@ def model_name() -> str:
     return source if _is_folder(source) else source.partition("@")[0]
 
 
-def fetch_model(summary: Summary) -> Model:
+def fetch_model(summary: Summary, replace: bool = True) -> Model:
     """Download the chosen model, or read it from its folder, and store it in the form that runs fastest."""
     if not _are_installed(_LIBRARIES + _FETCH_LIBRARIES):
         raise JevError(_NO_EXTRA)
@@ -60,7 +60,6 @@ def fetch_model(summary: Summary) -> Model:
     from jevkit.rank.semantic.convert import convert
 
     source, folder, models = MODEL.get(), _folder(), private_folder(data_folder(), "models")
-    was_installed = installed_model()
     published = os.path.expanduser(source) if _is_folder(source) else _download(source, summary)
     if not os.path.isdir(published):
         raise JevError(f"{MODEL.key} names {source}, which is not a folder")
@@ -68,7 +67,7 @@ def fetch_model(summary: Summary) -> Model:
         raise JevError(f"{model_name()} has no {lacking[0]}; {MODEL.key} must be a sentence-transformers model")
     with FileLock(folder + ".lock", mode=0o600), tempfile.TemporaryDirectory(dir=models, prefix=".draft-") as draft:
         # Another command of the same pipeline may have stored it meanwhile, and be using it.
-        if not was_installed and (model := installed_model()):
+        if not replace and (model := installed_model()):
             return model
         os.mkdir(converted := os.path.join(draft, "model"))
         about = convert(published, converted)
