@@ -9,11 +9,14 @@ from jevkit.config.store import all_settings
 from jevkit.index.manifest import code_version
 from jevkit.syntax.languages import CORE, grammar
 
-_PACKAGES = ("tree", "syntax", "sources", "index", "graph", "rank", "judge", "search", "check", "render")
+_PACKAGES = (
+    *("tree", "syntax", "syntax.facts", "sources", "index", "graph"),
+    *("rank", "judge", "search", "check", "render"),
+)
 # Imported inside functions, to keep a command that runs on its own quick.
 _LIBRARIES = (
     *("concurrent.futures.process", "difflib", "jsonschema", "multiprocessing.popen_fork", "pathspec"),
-    *("multiprocessing.synchronize", "tempfile", "tomllib", "webencodings"),
+    *("encodings.idna", "httpcore", "multiprocessing.synchronize", "tempfile", "tomllib", "webencodings"),
 )
 
 
