@@ -28,7 +28,7 @@ docs: prepare
 
 # ONLY="search graph" runs just those.
 bench: prepare
-	cd tests && ../$(BIN)/python -m bench $(ONLY)
+	cd tests && "$(CURDIR)/$(BIN)/python" -m bench $(ONLY)
 
 install uninstall:
 	tools/prepare

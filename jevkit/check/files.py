@@ -2,14 +2,13 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from jevkit.records import Record
 from jevkit.syntax.languages import language_of
-from jevkit.tree.listing import list_files
 from jevkit.tree.roots import Paths
 from jevkit.tree.text import Skipped, split_lines
 from jevkit.tree.walk import Sources
@@ -125,15 +124,29 @@ class Files:
         return self._read[path]
 
     @cached_property
-    def listed(self) -> list[str]:
-        return [self.paths.shown(path) for path in list_files(self.paths.root).paths]
+    def listed(self) -> dict[str, str]:
+        """Each file's path from the working directory, with its path under the root."""
+        return {self.paths.shown(path): path for path in self._sources.listed}
+
+    def walk(self, is_wanted: Callable[[str], bool]) -> dict[str, File | Skipped]:
+        """Listed files, links not followed. Resolving each path, as `get` does, would take longer than reading it."""
+        return {path: self._get_listed(path) for path in self.listed if path not in self.own and is_wanted(path)}
+
+    def _get_listed(self, path: str) -> File | Skipped:
+        # A link that a claim has cited is known by the file that it leads to.
+        if isinstance(known := self._read.get(path), File) and known.path == path:
+            return known
+        try:
+            file = self._read[path] = File(path, self._sources.read_under_root(self.listed[path]))
+        except Skipped as skipped:
+            return skipped
+        return file
 
     def exists(self, path: str) -> bool:
         return os.path.lexists(os.path.join(self.paths.base, path))
 
     def searchable(self) -> list[File]:
-        found = (self.get(path) for path in self.listed if path not in self.own)
-        return list(dict.fromkeys(file for file in found if isinstance(file, File)))
+        return [file for file in self.walk(bool).values() if isinstance(file, File)]
 
     def named(self, path: str) -> list[str]:
         """The files that a path may mean: itself if it exists, else those that it is the end of."""

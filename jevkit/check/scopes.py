@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from jevkit.check.assertions import Assertion
 from jevkit.check.files import Excerpt, File, Files, flatten
@@ -35,9 +35,9 @@ def _under(assertion: Assertion, path: str) -> bool:
 
 def _searched(files: Files, assertion: Assertion) -> tuple[list[File], list[str]]:
     """The files under the assertion's path, and the paths of those that could not be read."""
-    found = {path: files.get(path) for path in files.listed if path not in files.own and _under(assertion, path)}
+    found = files.walk(partial(_under, assertion))
     blind = [path for path, file in found.items() if isinstance(file, Skipped) and file.reason in _BLIND_SPOTS]
-    return list(dict.fromkeys(file for file in found.values() if isinstance(file, File))), blind
+    return [file for file in found.values() if isinstance(file, File)], blind
 
 
 def prove_in_tree(files: Files, assertion: Assertion) -> Outcome:

@@ -20,6 +20,7 @@ class Extensions:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
         self.types = resolver.types
+        self._rust_methods: dict[str, dict[Symbol | str, list[Symbol]]] = {}
 
     def members(self, file: File, holder: Instance, name: str, want: str) -> Values:
         family = file.rules.family
@@ -30,10 +31,11 @@ class Extensions:
         if want == AS_VALUE:
             return ()
         kinds = [each.type for each in self.types.ancestors(holder)]
-        extends = self._extends_in_rust if family == "rust" else self._extends_in_csharp
-        named = self.resolver.project.definitions(name, family)
-        found = [each for each in named if each.kind == "method" and extends(each, kinds)]
-        if family == "csharp":
+        if family == "rust":
+            by_type = self._rust_methods_by_type(name)
+            found = list({method: None for kind in kinds for method in by_type.get(kind, ())})
+        else:
+            found = [each for each in self._methods(name, family) if self._extends_in_csharp(each, kinds)]
             found = [each for each in found if _is_visible(each, file)] or found
         is_known = isinstance(holder.type, Symbol) and outcomes(file.rules.library, name)
         return tuple(Named(each, holder, holder) for each in found) or ((Outside(name, holder),) if is_known else ())
@@ -77,17 +79,31 @@ class Extensions:
             for each in self.resolver.calls.parameter_type(method, parameters[0])
         )
 
-    def _extends_in_rust(self, method: Symbol, kinds: Kinds) -> bool:
+    def _methods(self, name: str, family: str) -> list[Symbol]:
+        return [each for each in self.resolver.project.definitions(name, family) if each.kind == "method"]
+
+    def _rust_methods_by_type(self, name: str) -> dict[Symbol | str, list[Symbol]]:
+        """Worked out once, since a name such as `new` has a thousand definitions and many more calls."""
+        if name not in self._rust_methods:
+            by_type: dict[Symbol | str, list[Symbol]] = {}
+            for method in self._methods(name, "rust"):
+                for kind in self._extended_in_rust(method):
+                    by_type.setdefault(kind, []).append(method)
+            self._rust_methods[name] = by_type
+        return self._rust_methods[name]
+
+    def _extended_in_rust(self, method: Symbol) -> Kinds:
+        """The outside types that a method is written for, or the traits whose every type has it."""
         file, parent = method.file, method.parent
         if parent is None:
-            return False
+            return []
         if parent.kind == "extension":
             extended = self.resolver.type_of(file, parent.definition.owner)
-            return any(isinstance(e, Instance) and isinstance(e.type, str) and e.type in kinds for e in extended)
+            return [each.type for each in extended if isinstance(each, Instance) and isinstance(each.type, str)]
         blankets = [each for each in file.symbols if each.kind == "extension" and each.definition.generics]
         implementing = [each for each in blankets if parent.name in map(last_name, each.definition.bases)]
         extended = merged(self.resolver.type_of(file, each.definition.owner) for each in implementing)
-        return any(isinstance(e, TypeVariable) and any(b.type in kinds for b in instances(e.bounds)) for e in extended)
+        return [bound.type for each in extended if isinstance(each, TypeVariable) for bound in instances(each.bounds)]
 
 
 def _is_visible(method: Symbol, viewer: File) -> bool:

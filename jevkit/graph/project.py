@@ -8,13 +8,14 @@ from functools import cached_property
 from itertools import takewhile
 from operator import attrgetter
 
-from jevkit.config.settings import EXTENSIONS
+from jevkit.config.settings import EXTENSIONS, FILE_BYTES
 from jevkit.graph.rules import rules_of
 from jevkit.graph.store import FactStore
 from jevkit.index.documents import definition_term
 from jevkit.index.store import Index
 from jevkit.syntax.embedded import code_of
 from jevkit.syntax.facts.model import (
+    ATTACHED,
     CALLABLE_KINDS,
     CLASS_KINDS,
     NOWHERE,
@@ -74,6 +75,12 @@ class File:
         everything = self.facts.all_references
         edges = ([bisect_left(everything, at, key=attrgetter("position")) for at in span] for span in spans)
         return [reference for first, last in edges for reference in everything[first:last]]
+
+    @cached_property
+    def extended_aliases(self) -> list[Symbol]:
+        """The type aliases to which this file adds members."""
+        extended = (key.removeprefix(ATTACHED) for key in self.facts.bound_names if key.startswith(ATTACHED))
+        return [each for key in extended for each in self.named(key) if each.kind == "type"]
 
     @cached_property
     def _variables(self) -> list[Symbol]:
@@ -154,6 +161,7 @@ class Project:
         self.paths = index.files
         self._store = FactStore(index)
         self._extensions = EXTENSIONS.get()
+        self._file_bytes = FILE_BYTES.get()
         self._languages: dict[str, str] = {}
         self._files: dict[str, File] = {}
         # The text of files that have no stored facts.
@@ -175,7 +183,7 @@ class Project:
 
     def text(self, path: str) -> str:
         try:
-            return read_text(os.path.join(self.root, path))
+            return read_text(os.path.join(self.root, path), self._file_bytes)
         except Skipped:
             return ""
 

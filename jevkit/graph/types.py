@@ -235,11 +235,8 @@ class Types:
 
 def _spellings(file: File, name: str) -> list[str]:
     """A type's name, and the aliases under which a Rust file adds members to it."""
-    if file.language != "rust":
-        return [name]
-    extended = (key.removeprefix(ATTACHED) for key in file.facts.bound_names if key.startswith(ATTACHED))
-    aliases = (each for key in extended if key != name for each in file.named(key) if each.kind == "type")
-    return [name, *(each.name for each in aliases if last_name(each.definition.type) == name)]
+    aliases = file.extended_aliases if file.language == "rust" else ()
+    return [name, *(each.name for each in aliases if last_name(each.definition.type) == name != each.name)]
 
 
 def _described(value: Value) -> Values:

@@ -1,6 +1,6 @@
 """Graph results as text: each definition that was asked about, and under it what relates to it."""
 
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from jevkit.records import Record
 from jevkit.render.answer import numbered_lines
@@ -27,6 +27,10 @@ def text_lines(report: Report) -> list[str]:
     headings = [_heading(fragment, details) for fragment in fragments]
     idle = _idle_lines(details)
     kept = _fitting(fragments, blocks, headings, report.budget_bytes - _FOOTER_BYTES - _size(idle))
+    for before, at in pairwise(kept):
+        # The pieces of a large definition share one title.
+        if "whole" in fragments[at] and _result_of(fragments[before]) == _result_of(fragments[at]):
+            del blocks[at][0]
     lines: list[str] = []
     for heading, group in groupby(kept, headings.__getitem__):
         lines += [*[""] * bool(lines), *[heading] * bool(heading), *(line for at in group for line in blocks[at])]

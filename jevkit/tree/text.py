@@ -76,5 +76,5 @@ def check_status(status: os.stat_result, limit: int | None = None) -> None:
         raise Skipped("too_large", FILE_BYTES.exceeded(limit))
 
 
-def read_text(path: str) -> str:
-    return decode(read_bytes(path))
+def read_text(path: str, limit: int | None = None) -> str:
+    return decode(read_bytes(path, limit))

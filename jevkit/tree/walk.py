@@ -1,7 +1,8 @@
 """The files that are searched, and the reason for each that is not."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from jevkit.config.settings import FILE_BYTES
@@ -55,7 +56,7 @@ def _covered_below(root: str, parts: Mapping[str, Sequence[str]]) -> tuple[str, 
     return tuple(os.path.relpath(os.path.join(inner, part), root) for inner in inner_roots for part in parts[inner])
 
 
-def listed_rules(root: str, listed: Sequence[str]) -> Rules:
+def listed_rules(root: str, listed: Iterable[str]) -> Rules:
     return Rules(root, IgnoreFiles(root, IGNORE_FILES, {path for path in listed if path.endswith(IGNORE_FILES)}))
 
 
@@ -113,8 +114,16 @@ class Sources:
 
     def __init__(self, paths: Paths) -> None:
         self.paths = paths
-        self._rules = Rules(paths.root)
-        self._listed: frozenset[str] | None = None
+        self._limit = FILE_BYTES.get()
+
+    @cached_property
+    def listed(self) -> dict[str, None]:
+        """The paths under the root, in order."""
+        return dict.fromkeys(list_files(self.paths.root).paths)
+
+    @cached_property
+    def _rules(self) -> Rules:
+        return listed_rules(self.paths.root, self.listed)
 
     def read(self, shown: str) -> str:
         """The text of a path from the working directory. Raises `Skipped`, with the reason `outside` too."""
@@ -122,11 +131,13 @@ class Sources:
             path = self.paths.under_root(shown)
         except JevError, ValueError:
             raise Skipped("outside", "outside the root") from None
+        return self.read_under_root(path)
+
+    def read_under_root(self, path: str) -> str:
+        """A link is skipped, as in a walk."""
         wanted = self._rules.check(path)
-        data = read_bytes(self.paths.absolute(path))
-        if self._listed is None:
-            self._listed = frozenset(list_files(self.paths.root).paths)
-        if path not in self._listed:
+        data = read_bytes(self.paths.absolute(path), self._limit)
+        if path not in self.listed:
             raise Skipped("ignored", "a rule in .gitignore")
         check_content(path, data, wanted)
         return decode(data)

@@ -80,6 +80,13 @@ def test_absence_from_the_tree_needs_every_mention_explained(project, check, mon
     assert check({"type": "calls", "callee": "pickle.loads", "scope": "tree", "expect": "absent"})["verdict"] == label
 
 
+def test_the_tree_holds_a_linked_file_once(project, check):
+    project.write({"real.py": "def only_here(): ...\n"})
+    (project.path / "alias.py").symlink_to("real.py")
+    verdict = check({"type": "defined", "subject": "only_here", "scope": "tree"})
+    assert [line["path"] for line in verdict["lines"]] == ["real.py"]
+
+
 def test_a_mistyped_path_passes_no_gate(project, check):
     project.commit()
     for scope in ("tree", "change"):

@@ -166,6 +166,14 @@ def test_impact_of_a_rename_or_a_deleted_file_names_the_callers_left_behind(repo
     assert "run " in repo.sh("git diff | jev-graph impact").out
 
 
+@pytest.mark.parametrize("question", ["impact", "who-calls"])
+def test_a_long_caller_is_named_once_however_far_apart_its_calls_are(repo, question):
+    filler = "    total = 'a line that only takes up room'\n" * 200
+    repo.write({"a.py": f"def work(): ...\n\ndef sprawl():\n    work()\n{filler}    work()\n"})
+    assert len(graph(repo, question, "work", "--json").fragments) == 2
+    assert graph(repo, question, "work").out.count("sprawl a.py:3") == 1
+
+
 def test_impact_refuses_what_is_no_diff(shop):
     result = graph(shop, "impact", stdin="hello\n")
     assert result.status == 2 and "not a unified diff" in result.err
