@@ -26,6 +26,7 @@ def github(server):
         yield github
 
 
+@pytest.mark.usefixtures("server")
 def test_the_description_refuses_a_reply_that_github_would_not_send():
     issue = {"$ref": "#/components/schemas/issue"}
     validate(make("issue"), issue)
