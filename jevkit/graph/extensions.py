@@ -7,7 +7,18 @@ from jevkit.graph.overloads import parameters_of, takes
 from jevkit.graph.project import File, Symbol
 from jevkit.graph.rules import table
 from jevkit.graph.types import instances
-from jevkit.graph.values import AS_CALLEE, AS_VALUE, Instance, Named, Outside, TypeVariable, Values, merged, substituted
+from jevkit.graph.values import (
+    AS_CALLEE,
+    AS_TYPE,
+    AS_VALUE,
+    Instance,
+    Named,
+    Outside,
+    TypeVariable,
+    Values,
+    merged,
+    substituted,
+)
 from jevkit.syntax.facts.model import EVERYTHING, Expression, dotted_name, last_name
 
 if TYPE_CHECKING:
@@ -28,7 +39,8 @@ class Extensions:
             return ()
         if family == "rust" and name != "deref" and (inner := self._dereferenced(holder)):
             return self.resolver.once(("deref", holder, name, want), self.resolver.member, file, inner, name, want)
-        if want == AS_VALUE:
+        # The `fmt` of `std::fmt::Debug` is no method, and to ask about every `fn fmt` would lead back here.
+        if want in (AS_VALUE, AS_TYPE):
             return ()
         kinds = [each.type for each in self.types.ancestors(holder)]
         if family == "rust":

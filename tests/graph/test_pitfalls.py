@@ -68,3 +68,11 @@ def test_awkward_code_has_no_sure_edge_and_does_not_crash(folder, code):
     folder.write({"lib.py": "class Worker:\n    def work(self): pass\n", "main.py": code})
     assert {sure for _, _, sure in sites(ask(folder, "who-calls", "Worker.work"))} <= {"guess"}
     assert {sure for _, _, sure in sites(ask(folder, "find-usages", "Worker.work"))} <= {"guess"}
+
+
+def test_many_methods_named_as_a_module_do_not_unsettle_a_call(folder):
+    shown = "pub struct S{0}<T>(T);\nimpl<T: fmt::Debug> fmt::Debug for S{0}<T> {{ fn fmt(&self) {{}} }}\n"
+    files = {f"src/m{number}.rs": "use std::fmt;\n" + shown.format(number) for number in range(100)}
+    main = "use std::fmt;\nstruct W;\nimpl fmt::Debug for W {}\nimpl W { fn work(&self) {} }\nfn run(w: W) { w.work() }"
+    folder.write(files | {"src/lib.rs": main})
+    assert sites(ask(folder, "who-calls", "W.work")) == {("src/lib.rs", 5, "resolved")}
