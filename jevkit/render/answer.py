@@ -1,6 +1,5 @@
 """An answer that fits a byte budget: the best hits in full, then other likely places, then what was covered."""
 
-import re
 from collections.abc import Iterator
 from typing import Protocol
 
@@ -132,7 +131,7 @@ class _Excerpts:
             self._hits += 1
             for helper in fragment.get("helpers", ()):
                 if not self.holds(helper) and self.room > self._report.budget_bytes // 3:
-                    self._add(f"Called by {number}:", _as_called(helper, fragment))
+                    self._add(f"Called by {number}:", helper)
         elif not self.parts:
             self.is_cut = any(self._add(f"{number}.", shorter) for shorter in _shortened(fragment))
 
@@ -146,13 +145,6 @@ class _Excerpts:
         self.parts.append(written)
         self._shown.append(fragment)
         return True
-
-
-def _as_called(helper: Record, caller: Record) -> Record:
-    """Small neighbours share a fragment that bears the largest one's name, and the call may be to another."""
-    names = [helper.get("symbol", "").rpartition(".")[2], *helper.get("defines", ())]
-    called = next((name for name in names if re.search(rf"\b{re.escape(name)}\(", caller["text"])), names[0])
-    return helper if called == names[0] else helper | {"symbol": called}
 
 
 def _shortened(fragment: Record) -> Iterator[Record]:

@@ -108,7 +108,7 @@ def _fragments(request: Request, hits: list[tuple[Area, Hit]]) -> list[Record]:
     for area, hit in hits:
         if fragment := area.fragment(hit.entry):
             if request.budget_bytes and len(fragments) < HITS_WITH_HELPERS:
-                fragment["helpers"] = short_helpers(area, hit.entry, fragment["text"])
+                fragment["helpers"] = short_helpers(area, hit.entry, fragment["text"], [each.entry for _, each in hits])
             fragments.setdefault(fragment["id"], hit.scored(fragment, request.explain))
     return list(fragments.values())
 

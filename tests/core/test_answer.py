@@ -26,6 +26,13 @@ def test_a_hit_is_a_whole_function_with_real_line_numbers_and_its_short_helper(s
     assert footer.startswith("Coverage: 2 files, complete. Ranked by words: no key") and footer.count("\n") == 1
 
 
+def test_a_helper_comes_without_the_small_functions_beside_it(repo):
+    small = "def unrelated():\n    return 'the longer of the two'\n\n# Rounds down.\ndef whole_cups(n):\n    return n\n"
+    repo.write({"units.py": small, "a.py": "def brew(teapot):\n    return whole_cups(teapot)\n"})
+    helper = repo.run("jev-search", "teapot").out.split("\n\n")[1]
+    assert helper.split("\n")[:2] == ["Called by 1: units.py:4-6 whole_cups (complete)", "4  # Rounds down."]
+
+
 @pytest.mark.parametrize(("steps", "label"), [(100, "1-102 brew (complete)"), (1000, "(partial: of lines 1-1002)")])
 def test_a_part_is_widened_to_its_function_or_says_that_it_is_partial(repo, steps, label):
     repo.write({"a.py": "def brew():\n" + "    step = 1 + 2 + 3 + 4\n" * steps + "    return teapot\n"})
