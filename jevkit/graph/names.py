@@ -59,6 +59,8 @@ class Names:
         self.project = resolver.project
         self.modules = resolver.modules
         self._declared: dict[tuple[str, str, str], list[Symbol]] = {}
+        self._namespaces: dict[File | tuple[str, str], set[str]] = {}
+        self._binders: dict[tuple[File, str], list[File]] = {}
 
     def lookup(self, file: File, name: str, position: int, want: str) -> Values:
         facts, rules = file.facts, file.rules
@@ -254,8 +256,11 @@ class Names:
     def _is_namespace(self, viewer: File, namespace: Namespace, name: str) -> bool:
         if namespace.family in ("java", "go"):
             return namespace.family == "java" and name.islower()
-        files = self._files_with(namespace, name, viewer if namespace.family == "c" else None)
-        return any(f"{module}.".startswith(namespace.name + ".") for file in files for module in file.facts.modules)
+        if (key := viewer if namespace.family == "c" else (namespace.family, name)) not in self._namespaces:
+            files = self.modules.included(viewer) if key is viewer else self._files_with(namespace, name, None)
+            declared = {module for file in files for module in file.facts.modules}
+            self._namespaces[key] = {opened for module in declared for opened in _enclosing(module, "")}
+        return namespace.name in self._namespaces[key]
 
     def _declarations(self, namespace: Namespace, name: str, viewer: File | None = None) -> list[Symbol]:
         key = (*namespace, name) if viewer is None else (viewer.path, namespace.name, name)
@@ -277,7 +282,9 @@ class Names:
     def _files_with(self, namespace: Namespace, name: str, viewer: File | None) -> list[File]:
         project, family = self.project, namespace.family
         if viewer is not None:
-            return list(self.modules.included(viewer))
+            if (viewer, name) not in self._binders:
+                self._binders[viewer, name] = [e for e in self.modules.included(viewer) if name in e.facts.bound_names]
+            return self._binders[viewer, name]
         paths = project.paths_mentioning(name, family)
         if family == "go":
             paths = [path for path in paths if path.rpartition("/")[0] == namespace.name]
