@@ -25,7 +25,7 @@ def tenfold(tree):
 
 
 def run(bench):
-    # Each with a function that has callers. Nothing was tuned on the last two.
+    # Each with a function that has callers.
     trees = {
         "itsdangerous": (bench.tree("itsdangerous", "2.2.0"), "want_bytes"),
         "Django": (bench.django, "get_random_string"),
