@@ -1,11 +1,12 @@
 """Fetching a model, converting it and running it."""
 
+import hashlib
 import json
 import math
 import os
 import string
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import onnxruntime
@@ -122,20 +123,61 @@ def test_an_unusable_model_is_refused_and_the_stored_one_stays(model, published,
     assert installed_model() == model
 
 
-def test_a_name_that_the_hub_lacks_is_refused(folder):
-    class Hub(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_error(404)
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Hub) as hub:
+def fetch_from(hub_handler, folder, **env):
+    with ThreadingHTTPServer(("127.0.0.1", 0), hub_handler) as hub:
         threading.Thread(target=hub.serve_forever, daemon=True).start()
-        env = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "JEVKIT_SEMANTIC_MODEL": "nobody/nothing"}
-        result = folder.run("jev", "init", "--semantic", env=env)
+        env |= {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "JEVKIT_SEMANTIC_MODEL": "some/model"}
+        result = folder.run("jev", "init", "--semantic", env=env | {"HF_HOME": str(folder.path / "hub")})
         hub.shutdown()
-    assert result.status == 2 and "cannot fetch nobody/nothing" in result.err and "Traceback" not in result.err
+    return result
+
+
+class EmptyHub(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_error(404)
+
+    def log_message(self, *_):
+        pass
+
+
+def hub_of(published, **file_headers):
+    commit = "a" * 40
+    files = {str(path.relative_to(published)): path.read_bytes() for path in published.rglob("*.*")}
+    listing = [{"type": "file", "path": name, "size": len(data), "oid": commit} for name, data in files.items()]
+
+    class Hub(EmptyHub):
+        def do_GET(self):
+            name = self.path.partition(f"/resolve/{commit}/")[2]
+            about = listing if "/tree/" in self.path else {"id": "some/model", "sha": commit}
+            body = files[name] if name else json.dumps(about).encode()
+            headers = {"X-Repo-Commit": commit, "ETag": hashlib.sha256(body).hexdigest(), "Content-Length": len(body)}
+            self.send_response(200)
+            for header in (headers | file_headers if name and self.command == "GET" else headers).items():
+                self.send_header(*header)
+            self.end_headers()
+            if self.command == "GET":
+                self.wfile.write(body)
+
+        def do_HEAD(self):
+            self.do_GET()
+
+    return Hub
+
+
+def test_a_name_that_the_hub_lacks_is_refused(folder):
+    result = fetch_from(EmptyHub, folder)
+    assert result.status == 2 and "cannot fetch some/model" in result.err and "Traceback" not in result.err
+
+
+def test_a_download_that_arrives_damaged_is_refused(folder, published):
+    result = fetch_from(hub_of(published, **{"Content-Encoding": "gzip"}), folder)
+    assert result.status == 2 and "cannot fetch some/model" in result.err and "internal" not in result.err
+
+
+@pytest.mark.parametrize("timeout", ["HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"])
+def test_a_mirror_may_ask_for_an_endless_timeout(folder, published, timeout):
+    result = fetch_from(hub_of(published), folder, **{timeout: "1500000000"})
+    assert result.status == 0, result.err
 
 
 def test_the_default_model(shop):

@@ -16,6 +16,7 @@ _FORMAT = 1
 _LIBRARIES = ("numpy", "onnxruntime", "tokenizers")
 _FETCH_LIBRARIES = ("huggingface_hub", "onnx", "safetensors")
 _PUBLISHED_FILES = ["config.json", "1_Pooling/config.json", "tokenizer.json", "model.safetensors"]
+_DAY_SECONDS = 86400
 _NO_EXTRA = (
     "ranking by meaning needs the semantic extra: with Python 3.14, run pip install '.[semantic]' in jevkit's folder, "
     "then jev init --semantic"
@@ -96,19 +97,24 @@ def _folder() -> str:
 def _download(source: str, summary: Summary) -> str:
     import sys
 
-    import httpx
+    import httpx2
 
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    from huggingface_hub import constants
+
+    # Some mirrors ask for a timeout of decades, and the hub's HTTP client overflows past 24 days.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _DAY_SECONDS)
+    constants.HF_HUB_DOWNLOAD_TIMEOUT = min(constants.HF_HUB_DOWNLOAD_TIMEOUT, _DAY_SECONDS)
     from huggingface_hub import snapshot_download
 
     name, _, revision = source.partition("@")
     summary.notice(f"fetching {name} from Hugging Face")
     try:
         return str(snapshot_download(name, revision=revision or None, allow_patterns=_PUBLISHED_FILES))
-    except (OSError, ValueError, httpx.HTTPError) as error:
+    except (OSError, ValueError, httpx2.HTTPError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise JevError(
             f"cannot fetch {name}: {cause} (offline, set {MODEL.key} to the absolute path of a copy)"
