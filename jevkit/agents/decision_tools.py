@@ -6,6 +6,7 @@ from functools import partial
 import mcp_types as types
 
 from jevkit.agents.mcp import Context, Tool
+from jevkit.config.store import steady_settings
 from jevkit.decide.decider import INVALID_INPUT, Decider
 from jevkit.decide.questions import DECISIONS
 from jevkit.decide.requests import argument_schema
@@ -68,7 +69,8 @@ def _portable(schema: Record) -> Record:
 
 async def _call(decide: Decide, decision: str, arguments: Record, context: Context) -> types.CallToolResult:
     own = {name: value for name, value in arguments.items() if name != "metadata"}
-    result = await decide(decision, own, _metadata(arguments.get("metadata"), context))
+    with steady_settings():
+        result = await decide(decision, own, _metadata(arguments.get("metadata"), context))
     return types.CallToolResult(
         content=[types.TextContent(type="text", text=dump(result).decode().rstrip())],
         structured_content=result,

@@ -1,14 +1,19 @@
 """How a setting gets its value: a flag, else the environment, else the user's settings file, else its default."""
 
 import os
-from functools import lru_cache
+from collections.abc import Callable
+from contextvars import ContextVar, Token
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any, cast
 
 from jevkit.config.folders import config_folder
 from jevkit.errors import JevError
 
+type _Reader = Callable[[], dict[str, Any]]
+
 FORMAT = 1
+_reader: ContextVar[_Reader] = ContextVar("settings")
 _KNOWN: dict[str, Setting[Any]] = {}
 
 _TRUTH = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
@@ -83,6 +88,15 @@ def settings_path() -> str:
 
 def stored_settings() -> dict[str, Any]:
     """The settings file by key. It is read again when it changes, so a server needs no restart."""
+    return _reader.get(_read_settings)()
+
+
+def steady_settings() -> Token[_Reader]:
+    """Within this context, a task looks at the file once, and so never sees half of a change."""
+    return _reader.set(cache(_read_settings))
+
+
+def _read_settings() -> dict[str, Any]:
     path = settings_path()
     try:
         status = os.stat(path)

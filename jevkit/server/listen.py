@@ -71,6 +71,8 @@ def http_server(service: Service) -> uvicorn.Server:
         log_config=None,
         access_log=False,
         server_header=False,
+        # It bounds the size of headers. httptools, which uvicorn prefers where it is installed, does not.
+        http="h11",
         ws="none",
         lifespan="on",
         # Longer than a proxy keeps an idle connection, so that it never reuses one that is closing.

@@ -104,6 +104,16 @@ def test_broken_settings_are_reported_and_stop_nothing(server, isolated):
     assert "not valid TOML" in server.http.get("/system").raise_for_status().text
 
 
+def test_each_decision_takes_the_settings_of_its_own_time(server, isolated):
+    assert server.decide()["success"]
+    (folder := isolated / ".config/jevkit").mkdir(parents=True)
+    (folder / "settings.toml").write_text("[log]\nstore_content = true\n")
+    number = server.decide()["id"]
+    (folder / "settings.toml").unlink()
+    assert server.decide()["success"]
+    assert [row["id"] for row in server.select("SELECT id FROM contents")] == [number]
+
+
 def test_metrics_have_the_families_and_bounded_labels(server):
     for number in range(MOST_CALLERS + 5):
         server.decide(headers={"X-Jev-Caller": f'agent "{number}\\'})
