@@ -110,6 +110,7 @@ class Corpus:
         self.documents = self._searcher.num_docs
         self.average_length: float = (term_count + 1) / self.documents
         self._holders: dict[str, int] = {}
+        self._defined: dict[str, str] = {}
         self._manifest_address = address
 
     def _addresses(self, query: Query, limit: int) -> list[tantivy.DocAddress]:
@@ -137,8 +138,10 @@ class Corpus:
 
     def defined_in(self, path: str) -> str:
         """The `spaced_terms` of the names that a file defines."""
-        (address,) = self._addresses(Query.term_query(SCHEMA, "file", file_key(path)), 2)
-        return str(self._entry(address))
+        if path not in self._defined:
+            (address,) = self._addresses(Query.term_query(SCHEMA, "file", file_key(path)), 2)
+            self._defined[path] = self._entry(address)
+        return self._defined[path]
 
     def chunks_of(self, path: str) -> list[ChunkEntry]:
         query = Query.term_query(SCHEMA, "chunk_of", file_key(path))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jevkit.rank.semantic.readings import Column
 from jevkit.rank.semantic.space import Cosines
@@ -34,7 +35,7 @@ class Nearness:
         chosen: dict[str, list[int]] = {}
         for is_wanted, count in ((self._is_source, _NEAREST_SOURCE), (~self._is_source, _NEAREST_OTHER)):
             rows = np.flatnonzero(is_wanted & ~np.isnan(nearness))
-            for row in rows[np.argsort(-nearness[rows], kind="stable")[: max(count, at_least - _NEAREST_SOURCE)]]:
+            for row in rows[_greatest(nearness[rows], max(count, at_least - _NEAREST_SOURCE))]:
                 file = self._owners[row]
                 chosen.setdefault(self._paths[file], []).append(int(row - self._starts[file]))
         return chosen
@@ -48,6 +49,12 @@ class Nearness:
             name: np.where(is_known, values[rows], values[rows[is_known]].mean())
             for name, values in (("meaning", self._by_text), ("path_meaning", self._by_path))
         }
+
+
+def _greatest(values: Column, count: int) -> NDArray[np.intp]:
+    """Their places, with ties in order. Only these are sorted, since a large tree has many more."""
+    places = np.flatnonzero(values >= (np.partition(values, -count)[-count] if len(values) > count else -np.inf))
+    return places[np.argsort(-values[places], kind="stable")[:count]]
 
 
 def _deviations(cosines: Floats) -> Column:
