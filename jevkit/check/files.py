@@ -111,6 +111,7 @@ class Files:
         self.own = frozenset(paths.shown(path) for path in own)
         self._sources = Sources(paths)
         self._read: dict[str, File | Skipped] = {}
+        self._was_walked = False
 
     def get(self, path: str) -> File | Skipped:
         if path not in self._read:
@@ -128,25 +129,33 @@ class Files:
         """Each file's path from the working directory, with its path under the root."""
         return {self.paths.shown(path): path for path in self._sources.listed}
 
-    def walk(self, is_wanted: Callable[[str], bool]) -> dict[str, File | Skipped]:
-        """Listed files, links not followed. Resolving each path, as `get` does, would take longer than reading it."""
-        return {path: self._get_listed(path) for path in self.listed if path not in self.own and is_wanted(path)}
+    def walk(self, is_wanted: Callable[[str], bool], needle: str) -> Iterator[tuple[str, File | Skipped]]:
+        """Listed files, links not followed. Resolving each path, as `get` does, would take longer than reading it.
 
-    def _get_listed(self, path: str) -> File | Skipped:
+        One claim needs only the files that hold `needle`. The others are kept once a second claim walks the tree.
+        """
+        kept, self._was_walked = "" if self._was_walked else needle, True
+        for path in self.listed:
+            if path not in self.own and is_wanted(path):
+                yield path, self._get_listed(path, kept)
+
+    def _get_listed(self, path: str, kept: str) -> File | Skipped:
         # A link that a claim has cited is known by the file that it leads to.
         if isinstance(known := self._read.get(path), File) and known.path == path:
             return known
         try:
-            file = self._read[path] = File(path, self._sources.read_under_root(self.listed[path]))
+            file = File(path, self._sources.read_under_root(self.listed[path]))
         except Skipped as skipped:
             return skipped
+        if kept in file.text:
+            self._read[path] = file
         return file
 
     def exists(self, path: str) -> bool:
         return os.path.lexists(os.path.join(self.paths.base, path))
 
     def searchable(self) -> list[File]:
-        return [file for file in self.walk(bool).values() if isinstance(file, File)]
+        return [file for _, file in self.walk(bool, "") if isinstance(file, File)]
 
     def named(self, path: str) -> list[str]:
         """The files that a path may mean: itself if it exists, else those that it is the end of."""

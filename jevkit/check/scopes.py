@@ -10,7 +10,6 @@ from jevkit.check.proofs.prove import find_fact, prove
 from jevkit.check.proofs.view import Outcome, View, doubt, is_prose, path_matches, split_name
 from jevkit.errors import JevError
 from jevkit.records import Summary
-from jevkit.tree.text import Skipped
 
 # A file that is skipped for one of these was meant to be searched.
 _BLIND_SPOTS = ("too_large", "unreadable")
@@ -33,11 +32,17 @@ def _under(assertion: Assertion, path: str) -> bool:
     return not assertion.path or path_matches(assertion.path, path)
 
 
-def _searched(files: Files, assertion: Assertion) -> tuple[list[File], list[str]]:
-    """The files under the assertion's path, and the paths of those that could not be read."""
-    found = files.walk(partial(_under, assertion))
-    blind = [path for path, file in found.items() if isinstance(file, Skipped) and file.reason in _BLIND_SPOTS]
-    return [file for file in found.values() if isinstance(file, File)], blind
+def _searched(files: Files, assertion: Assertion) -> tuple[int, list[File], list[str]]:
+    """Under the assertion's path: how many files were read, those that matter, and the paths that could not be read."""
+    needle, read, holders, blind = _needle(assertion), 0, [], []
+    for path, file in files.walk(partial(_under, assertion), needle):
+        if isinstance(file, File):
+            read += 1
+            if needle in file.text:
+                holders.append(file)
+        elif file.reason in _BLIND_SPOTS:
+            blind.append(path)
+    return read, holders, blind
 
 
 def prove_in_tree(files: Files, assertion: Assertion) -> Outcome:
@@ -45,8 +50,8 @@ def prove_in_tree(files: Files, assertion: Assertion) -> Outcome:
         paths = [path for path in files.listed if _under(assertion, path) and files.exists(path)]
         reason = f"{paths[0]} exists" if paths else f"the tree has no file {assertion.path}"
         return Outcome(bool(paths) != (assertion.expect == "absent"), reason)
-    searched, blind = _searched(files, assertion)
-    if not searched:
+    read, searched, blind = _searched(files, assertion)
+    if not read:
         return doubt(f"no searchable file matches {assertion.path or 'the tree'}")
     outcome = prove(_view(searched, files, assertion), assertion)
     if blind and outcome.holds == (assertion.expect == "absent"):
@@ -87,7 +92,7 @@ class Change:
             return _NO_SUCH_PATH
         same: list[File] = []
         if assertion.expect in ("removed", "unchanged"):
-            searched, blind = _searched(self._files, assertion)
+            _, searched, blind = _searched(self._files, assertion)
             if blind:
                 return doubt(f"{blind[0]} is too large or cannot be read")
             same = [file for file in searched if file.path not in changed]
