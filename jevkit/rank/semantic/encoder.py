@@ -4,7 +4,7 @@ import os
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from functools import cached_property, lru_cache
 from itertools import batched
 
@@ -93,7 +93,12 @@ class Encoder:
     @cached_property
     def _gpu(self) -> onnxruntime.InferenceSession | None:
         """A build of onnxruntime offers its GPU provider whether or not the card and its libraries are there."""
-        with suppress(Exception):
-            if self._gpus and (session := _session(self._model, self._gpus)).get_providers()[0] in self._gpus:
+        if not self._gpus:
+            return None
+        # Its complaints are printed.
+        with suppress(Exception), redirect_stdout(None):
+            # Without this it finds only the system's CUDA libraries, and not those that pip installed beside it.
+            onnxruntime.preload_dlls()
+            if (session := _session(self._model, self._gpus)).get_providers()[0] in self._gpus:
                 return session
         return None
