@@ -8,7 +8,6 @@ from jevkit.check.citations import Citation, is_url, names_a_file, parse_citatio
 from jevkit.check.files import Excerpt, File, Files
 from jevkit.records import Record
 from jevkit.tree.exclusions import is_credential_file
-from jevkit.tree.text import Skipped
 
 type State = Literal["verified", "moved", "not_found", "refused", "unverified"]
 
@@ -116,13 +115,17 @@ def _elsewhere_in_tree(absent: Evidence, text: str, files: Files, cited: Citatio
     pieces = _readings(text)[-1] if text else []
     if not (word := max(" ".join(pieces).split(), key=len, default="")):
         return absent
-    named = [files.get(path) for path in files.named(cited.path)]
-    for group in (lambda: named, files.searchable):
-        holders = (file for file in group() if not isinstance(file, Skipped) and word in file.text)
+    for holders in _holders(word, cited.path, files):
         places = [place for file in holders if (place := next(_places(text, file, absent.id), None))]
         if len(places) == 1:
             return _moved(absent, places[0])
     return absent
+
+
+def _holders(word: str, path: str, files: Files) -> Iterator[list[File]]:
+    """Among the files that the path may mean, and only then in the whole tree."""
+    yield [file for file in map(files.get, files.named(path)) if isinstance(file, File) and word in file.text]
+    yield files.holding(word).files
 
 
 def _moved(evidence: Evidence, place: tuple[Excerpt, ...]) -> Evidence:

@@ -103,6 +103,14 @@ class Excerpt(NamedTuple):
         return {name: value for name, value in optional.items() if value} | place
 
 
+class Holders(NamedTuple):
+    files: list[File]
+    # How many were read, whether they hold the text or not.
+    read: int
+    # The reason, by path.
+    skipped: dict[str, str]
+
+
 class Files:
     """The tree under one root. `own` holds the real paths of the claims themselves, which are no evidence."""
 
@@ -111,7 +119,7 @@ class Files:
         self.own = frozenset(paths.shown(path) for path in own)
         self._sources = Sources(paths)
         self._read: dict[str, File | Skipped] = {}
-        self._was_walked = False
+        self._was_searched = False
 
     def get(self, path: str) -> File | Skipped:
         if path not in self._read:
@@ -129,33 +137,35 @@ class Files:
         """Each file's path from the working directory, with its path under the root."""
         return {self.paths.shown(path): path for path in self._sources.listed}
 
-    def walk(self, is_wanted: Callable[[str], bool], needle: str) -> Iterator[tuple[str, File | Skipped]]:
-        """Listed files, links not followed. Resolving each path, as `get` does, would take longer than reading it.
-
-        One claim needs only the files that hold `needle`. The others are kept once a second claim walks the tree.
-        """
-        kept, self._was_walked = "" if self._was_walked else needle, True
+    def holding(self, needle: str, is_wanted: Callable[[str], bool] = bool) -> Holders:
+        """Search listed files, links not followed. Resolving each path, as `get` does, takes longer than reading it."""
+        files, skipped, read = [], {}, 0
         for path in self.listed:
-            if path not in self.own and is_wanted(path):
-                yield path, self._get_listed(path, kept)
+            if path in self.own or not is_wanted(path):
+                continue
+            if isinstance(file := self._get_listed(path), Skipped):
+                skipped[path] = file.reason
+                continue
+            read += 1
+            if holds := needle in file.text:
+                files.append(file)
+            # One search needs only its holders. After a second, more are likely, so the rest is kept too.
+            if holds or self._was_searched:
+                self._read[path] = file
+        self._was_searched = True
+        return Holders(files, read, skipped)
 
-    def _get_listed(self, path: str, kept: str) -> File | Skipped:
+    def _get_listed(self, path: str) -> File | Skipped:
         # A link that a claim has cited is known by the file that it leads to.
         if isinstance(known := self._read.get(path), File) and known.path == path:
             return known
         try:
-            file = File(path, self._sources.read_under_root(self.listed[path]))
+            return File(path, self._sources.read_under_root(self.listed[path]))
         except Skipped as skipped:
             return skipped
-        if kept in file.text:
-            self._read[path] = file
-        return file
 
     def exists(self, path: str) -> bool:
         return os.path.lexists(os.path.join(self.paths.base, path))
-
-    def searchable(self) -> list[File]:
-        return [file for _, file in self.walk(bool, "") if isinstance(file, File)]
 
     def named(self, path: str) -> list[str]:
         """The files that a path may mean: itself if it exists, else those that it is the end of."""

@@ -34,15 +34,8 @@ def _under(assertion: Assertion, path: str) -> bool:
 
 def _searched(files: Files, assertion: Assertion) -> tuple[int, list[File], list[str]]:
     """Under the assertion's path: how many files were read, those that matter, and the paths that could not be read."""
-    needle, read, holders, blind = _needle(assertion), 0, [], []
-    for path, file in files.walk(partial(_under, assertion), needle):
-        if isinstance(file, File):
-            read += 1
-            if needle in file.text:
-                holders.append(file)
-        elif file.reason in _BLIND_SPOTS:
-            blind.append(path)
-    return read, holders, blind
+    found = files.holding(_needle(assertion), partial(_under, assertion))
+    return found.read, found.files, [path for path, reason in found.skipped.items() if reason in _BLIND_SPOTS]
 
 
 def prove_in_tree(files: Files, assertion: Assertion) -> Outcome:
